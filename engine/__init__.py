@@ -1,0 +1,1 @@
+"""Perceptron learning with no user interface: no Textual, no Rich, no printing."""

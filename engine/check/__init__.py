@@ -1,0 +1,1 @@
+"""Comparing a hand-made table with the true trace."""

@@ -1,0 +1,78 @@
+"""What a sheet's column headings mean."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+COUNTERS = ("step", "epoch", "row", "count")  # a count is any one of the other three
+WEIGHTS = ("w", "b", "theta", "w0")  # w0 is the offset, as the weight of a constant 1 or -1
+CHANGES = tuple(f"d{kind}" for kind in WEIGHTS)
+
+_SPELLINGS = {
+    "step": "step|steps|cnt|ステップ",
+    "epoch": "epoch|epochs|ep|pass|epoca|エポック",
+    "row": "row|pattern|sample|example",
+    "count": "n|no|nr|num|number|count|i|k|p|iter|iteration|index|trial",
+    "t": "t|d|yd|target|targets|desired|expected|label|class|ytrue|true|teacher"
+    "|(?:target|desired|expected|true|correct)(?:output|out|value|y|label)",
+    "net": "net|netinput|yin|sum|weightedsum|z|u|v|s|score|σ",
+    "y": "ya|yhat|ypred|pred|predicted|prediction|predictedoutput|actualoutput|guess|fnet|yout",
+    "plain y": "y",
+    "output": "output|out|o|actual",
+    "error": "e|err|error|delta",
+    "b": "b|bias|biasweight",
+    "theta": "theta|th|threshold|閾値",
+}
+_AFTER = r"new|after|final|updated|next|['′]|\([a-z]\+1\)"
+_BEFORE = r"old|before|initial|current|previous"
+
+
+class Meaning(NamedTuple):
+    kind: str
+    number: int | None = None  # of an input, for x, w and dw
+    after: bool | None = None  # whether weights are from after the update, if the heading says
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}{'' if self.number is None else self.number}"
+
+
+def timing(heading: str) -> bool | None:
+    heading = heading.casefold()
+    return True if re.search(_AFTER, heading) else False if re.search(_BEFORE, heading) else None
+
+
+def is_change(heading: str) -> bool:
+    return bool(re.search("change|delta|[δ∆]|^dw$", heading.casefold()))
+
+
+def meaning(heading: str) -> Meaning | None:
+    text = unicodedata.normalize("NFKC", heading).casefold().replace("−", "-")
+    text = text.replace("ŷ", "yhat").replace("y^", "yhat").replace("θ", "theta")
+    if re.search(r"\b(t|d|yd|target) ?- ?(y|o|output)\b", text):
+        return Meaning("error")
+    if re.fullmatch(r"y ?- ?t", text):
+        return None
+    if text.strip() == "#":
+        return Meaning("count")
+    # As in `Target (t)`, `w1 (new)` or `net = w.x + b`: the whole, then its parts.
+    for part in (text, *re.split(r"[(\[=:,]", text), *text.split()[-1:]):
+        if found := _meaning(re.sub(rf"{_AFTER}|{_BEFORE}|[^\w∆]|_", "", part), part is text):
+            return found._replace(after=timing(heading) if found.kind in WEIGHTS else None)
+    return None
+
+
+def _meaning(word: str, whole: bool) -> Meaning | None:
+    if len(word) == 1 and not whole and word not in "tyde":
+        return None
+    for kind, pattern in _SPELLINGS.items():
+        if re.fullmatch(pattern, word):
+            return Meaning(kind)
+    if found := re.fullmatch(r"(?:(x|inputs?|in|i)|w|weights?)(\d{1,4}|[a-c]|)", word):
+        index = found[2]
+        number = int(index) if index.isdigit() else "abc".index(index) + 1 if index else None
+        return Meaning("x" if found[1] else "w", number)
+    change = re.fullmatch(r"(?:delta|changein|change|[dδ∆])(.+)|(.+)change", word)
+    if change and (of := _meaning(change[1] or change[2], True)) and of.kind in WEIGHTS:
+        return of._replace(kind=f"d{of.kind}")
+    return None

@@ -1,0 +1,23 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """Bad input. The message names the cause, the place and the remedy.
+
+    `option` is the flag that settles it, without dashes, so that a dialog can point at its field.
+    """
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or nothing."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word.casefold(), spellings, n=1, cutoff=0.6)
+    return f" Did you mean '{spellings[nearest[0]]}'?" if nearest else ""

@@ -1,0 +1,34 @@
+"""What the player tells its listener. Each event is frozen and complete in itself."""
+
+from dataclasses import dataclass
+
+from engine.ending import Ending
+from engine.history import History
+from engine.run import Run
+from engine.state import State
+
+
+@dataclass(frozen=True)
+class Moved:
+    """Where the cursor is. Only the latest is sent, so a slow listener never falls behind."""
+
+    run: Run
+    history: History
+    state: State
+    furthest: State  # the last step that has been seen
+    at_end: bool
+    playing: bool
+    speed: int  # steps a second
+    ending: Ending | None  # at the end, once the proofs are done
+
+
+@dataclass(frozen=True)
+class Progressed:
+    """The cursor is on its way to a place that has not been scanned yet."""
+
+    frontier: State
+    share: float
+    advice: str | None
+
+
+Event = Moved | Progressed

@@ -1,0 +1,65 @@
+"""A quick guess at separability from HiGHS. It works in floats, so it proves nothing by itself."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain
+from time import monotonic
+
+import highspy
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+FIRST_ROWS = 500
+NO_MARGIN = 1e-9
+
+
+def guess(
+    rows: Sequence[Sequence[int]], sides: Sequence[int], last: dict[int, int], deadline: float
+) -> tuple[list[Fraction], list[int]]:
+    """A likely v with (side*x, last[side]).v > 0 for every row, and the rows that bind it.
+
+    If there is no such v, those rows are the ones likely to conflict.
+    """
+    signs = np.array(sides, dtype=np.float64)
+    table = np.fromiter(chain.from_iterable(rows), np.float64).reshape(len(rows), -1)
+    table = np.column_stack(
+        [table * signs[:, None], np.where(signs > 0, float(last[1]), float(last[-1]))]
+    )
+    sizes = np.maximum(np.abs(table).max(axis=0), 1)
+    table /= sizes
+    batch = FIRST_ROWS + 3 * table.shape[1]
+    chosen = np.unique(np.linspace(0, len(table) - 1, batch).astype(np.intp))
+    while True:
+        v, margin, duals = _widest_margin(table[chosen], deadline - monotonic())
+        margins = table @ v
+        worst = np.setdiff1d(np.argsort(margins)[:batch], chosen)
+        worst = worst[margins[worst] < margin / 2]
+        if margin < NO_MARGIN or not len(worst):
+            return [Fraction(value) for value in v / sizes], chosen[duals != 0].tolist()
+        chosen = np.concatenate([chosen, worst])
+
+
+def _widest_margin(table: Floats, seconds: float) -> tuple[Floats, float, Floats]:
+    """Maximise m with table.v >= m and v within the unit cube."""
+    count, size = table.shape
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("time_limit", max(seconds, 0.001))
+    solver.addVars(size + 1, np.full(size + 1, -1.0), np.ones(size + 1))
+    solver.changeColCost(size, -1.0)
+    solver.addRows(
+        count,
+        np.zeros(count),
+        np.full(count, highspy.kHighsInf),
+        count * (size + 1),
+        np.arange(count, dtype=np.int32) * (size + 1),
+        np.tile(np.arange(size + 1, dtype=np.int32), count),
+        np.column_stack([table, -np.ones(count)]).ravel(),
+    )
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return np.zeros(size), 0.0, np.zeros(count)
+    solution = solver.getSolution()
+    return np.array(solution.col_value[:-1]), solution.col_value[-1], np.array(solution.row_dual)

@@ -1,0 +1,28 @@
+"""Small pieces of English, and the one place where users' text is made safe to show."""
+
+import re
+from collections.abc import Sequence
+
+# Control characters, the marks that reverse text, and bytes that were not text at all.
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def printable(text: str) -> str:
+    """The text without anything that a terminal would obey."""
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, " ", text)
+
+
+def quoted(text: str) -> str:
+    return f"'{printable(text if len(text) <= 40 else text[:37] + '...')}'"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[object], most: int = 8, conjunction: str = "and") -> str:
+    """`a, b and c`, or `a, b and 5 more`."""
+    names = [str(item) for item in items[:most]]
+    if len(items) > most:
+        names.append(f"{len(items) - most:,} more")
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if names[1:] else "".join(names)

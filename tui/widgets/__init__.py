@@ -1,0 +1,1 @@
+"""Panels that draw the values they are handed and hold no training state."""

@@ -17,16 +17,18 @@ Cause = Literal["found", "no line", "offset", "step size", "more epochs", "unkno
 NAMED_INPUTS = 4  # rows with more inputs than this go by number
 
 
-def outcome_sentence(run: Run) -> str:
+def outcome_sentence(run: Run, with_counts: bool = True) -> str:
     end = run.frontier
-    effort = f"{counted(end.step, 'step')}, {counted(end.corrections, 'correction')}"
+    effort = (
+        f" ({counted(end.step, 'step')}, {counted(end.corrections, 'correction')})" * with_counts
+    )
     if run.outcome == "converged":
-        return f"The run converged in epoch {end.epoch:,} ({effort})."
+        return f"The run converged in epoch {end.epoch:,}{effort}."
     if run.outcome == "cycle":
         period = "epoch" if run.period == 1 else f"{run.period} epochs"
-        return f"The run is in a cycle: the weights repeat every {period} ({effort})."
+        return f"The run is in a cycle: the weights repeat every {period}{effort}."
     if run.outcome == "limit":
-        return f"The run stopped at the limit of {counted(end.epoch, 'epoch')} ({effort})."
+        return f"The run stopped at the limit of {counted(end.epoch, 'epoch')}{effort}."
     return (
         f"Floats overflow at step {end.step + 1:,}. Use a smaller rate or smaller numbers, "
         "or exact arithmetic (--no-float)."
@@ -96,7 +98,8 @@ class Ending(NamedTuple):
         if not rows:
             return ""
         if self.with_offset:
-            return f"With that offset, no weights get {_named(data, rows)} right{' together' * (len(rows) > 1)}."
+            together = " together" * (len(rows) > 1)
+            return f"With that offset, no weights get {_named(data, rows)} right{together}."
         high, low = ([row for row in rows if data.sides[row] == side] for side in (1, -1))
         if len(rows) == 2:
             return f"Rows {rows[0] + 1} and {rows[1] + 1} have the same inputs but differ in class."
@@ -104,14 +107,15 @@ class Ending(NamedTuple):
             ends = ["-".join(point(data.x(row)) for row in pair) for pair in (high, low)]
             meeting = point(meeting_point(data, self.line), lambda value: rounded(value, 4))
             kind = "diagonals" if data.is_gate else "segments"
-            return f"The {kind} {ends[0]} and {ends[1]} cross at {meeting}, which would be on both sides."
+            return f"The {kind} {listed(ends)} cross, and {meeting} cannot be on both sides."
         few, many = sorted((high, low), key=len)
         if len(few) == 1:
             place = "between" if len(many) == 2 else "among"
-            return f"That is because {_named(data, few)} lies {place} {_named(data, many)}, of the other class."
+            inside = f"{_named(data, few)} lies {place} {_named(data, many)}"
+            return f"That is because {inside}, of the other class."
         return (
             f"A weighted average of {_named(data, high)} equals one of {_named(data, low)}, "
-            "so it would be on both sides."
+            "and cannot be on both sides."
         )
 
 

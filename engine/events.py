@@ -26,6 +26,7 @@ class Moved:
 class Progressed:
     """The cursor is on its way to a place that has not been scanned yet."""
 
+    run: Run
     frontier: State
     share: float
     advice: str | None

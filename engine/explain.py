@@ -33,7 +33,8 @@ def equation(weights: Weights, spell: Spell = show, most: int = ALL) -> str:
     """The boundary, such as `2*x1 + 1*x2 - 3 = 0`, with at most so many of its inputs."""
     terms = [(w, f"*x{i}") for i, w in enumerate(weights.w[:most], 1)]
     signed = [
-        f"{'-' if w < 0 else '+'} {spell(abs(w))}{x}" for w, x in [*terms, (weights.bias, "")]
+        f"{'-' if w < 0 else '+'} {spell(-w if w < 0 else w)}{x}"
+        for w, x in [*terms, (weights.bias, "")]
     ]
     signed[0] = f"{spell(weights.w[0])}*x1"
     if len(weights.w) > most:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import chain
+from math import hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -61,10 +62,8 @@ class Cloud:
         nets = self.points @ w + bias
         furthest, i = float(np.abs(nets).max()) or 1.0, int(np.abs(w).argmax())
         scale = Fraction(weights.w[i]) * self.units[i] / Fraction(w[i])
-        largest = Fraction(max(map(abs, weights.w)))
-        length = largest * Fraction(
-            np.linalg.norm([float(Fraction(v) / largest) for v in weights.w])
-        )
+        largest = max(abs(Fraction(v)) for v in weights.w)
+        length = largest * Fraction(hypot(*[float(Fraction(v) / largest) for v in weights.w]))
         return nets / furthest, band / furthest, Fraction(furthest) * scale / length
 
     def wrong(self, machine: Machine, state: State) -> Mask:

@@ -31,6 +31,7 @@ class Player:
         self.backlog: Callable[[], float] = float
         self._wake = asyncio.Event()
         self._last_frame = 0.0
+        self._goal: Until | None = None  # a place that is still being scanned for
         self.load(run, at)
 
     def load(self, run: Run, at: int = 0) -> None:
@@ -89,7 +90,7 @@ class Player:
         self.seek(Until())
 
     def _go(self, until: Until) -> None:
-        self._goal: Until | None = until
+        self._goal = until
         self._wake.set()
         run = self.run
         if not run.scan_for(until, AT_ONCE):
@@ -137,7 +138,9 @@ class Player:
         )
 
     def _progress(self, goal: Until) -> Progressed:
-        return Progressed(self.run.frontier, self.run.progress(goal), self.run.speed_advice)
+        return Progressed(
+            self.run, self.run.frontier, self.run.progress(goal), self.run.speed_advice
+        )
 
     async def _travel(self, goal: Until) -> None:
         if self._compiling is None and self.run.wants_compiling(goal):

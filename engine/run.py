@@ -9,6 +9,7 @@ import re
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import lru_cache
 from itertools import islice
 from time import perf_counter
@@ -26,6 +27,7 @@ Outcome = Literal["converged", "cycle", "limit", "overflow"]
 CHECKPOINTED_WEIGHTS = 250_000  # about 10 MB
 MAX_CHECKPOINTS = 4096
 PAGE = 32  # steps replayed together for the screen
+PAGES_KEPT = 16
 PROVED_LONG = 0.05  # seconds of plain Python
 LOADING_NUMBA = 0.6  # seconds; compiling must stand to save more than this
 WORTH_ADVICE = 1.5  # seconds
@@ -53,14 +55,21 @@ class Run:
         self._speed_advice: str | None = None
         self._tried_compiling = False
         self._recent: deque[State] = deque(maxlen=16)
-        self._page = lru_cache(maxsize=16)(self._replay_page)
+        self._page = lru_cache(maxsize=PAGES_KEPT)(self._replay_page)
+
+    def fork(self) -> "Run":
+        """The same run with all that it has scanned, for another thread to go on with."""
+        fork = copy(self)
+        fork.twin, fork._epoch_starts = copy(self.twin), dict(self._epoch_starts)
+        fork._checkpoints, fork._recent = [*self._checkpoints], deque(maxlen=self._recent.maxlen)
+        fork._page = lru_cache(maxsize=PAGES_KEPT)(fork._replay_page)
+        return fork
 
     def with_epochs(self, epochs: int) -> "Run":
-        """This run, allowed more epochs. It goes on from the frontier, without scanning again."""
-        longer = Run(self.source, self.settings._replace(epochs=epochs))
-        longer.frontier, longer._checkpoints = self.frontier, [*self._checkpoints]
-        longer.twin, longer.machine.compiled = self.twin, self.machine.compiled
-        longer._scans, longer._scans_apart = self._scans, self._scans_apart
+        """A run at its limit, allowed more epochs. It goes on from where this one stopped."""
+        longer = self.fork()
+        longer.settings, longer.epoch_limit = self.settings._replace(epochs=epochs), epochs
+        longer.outcome, longer._watches_cycle = None, False
         return longer
 
     # Scanning
@@ -200,6 +209,10 @@ class Run:
         while not self.knows(Until(step + 1)):
             self.scan()
         return self.frontier.step
+
+    def known_through(self, step: int) -> int:
+        """This step, or the last if the run ends sooner."""
+        return min(step, self._known_past(step))
 
     def step(self, number: int) -> Step:
         """One step that the run is known to have. Its neighbours then cost nothing."""

@@ -159,14 +159,14 @@ OPTIONS = (
     Option("fixed", "The offset is not learned.", choices=SWITCH),
     Option(
         "at-zero",
-        "At net = 0, y is high, low, or always wrong.",
+        "At net = 0, y is high, low or always wrong.",
         choices=("fire", "silent", "mistake"),
     ),
-    Option("band", "Undecided when -B <= net <= B; beats at-zero.", "B", _band, unset="none"),
+    Option("band", "Undecided if |net| <= B; replaces at-zero.", "B", _band, unset="none"),
     Option("bipolar", "t and y are -1/+1, not 0/1.", choices=SWITCH),
     Option("bipolar-inputs", "A gate's inputs are -1/+1, not 0/1.", choices=SWITCH),
-    Option("update", "Add rate*(t-y)*x, or rate*x signed by class.", choices=("error", "target")),
-    Option("order", "cyclic, restart, shuffle, or rows as in 2,3,1.", "ORDER", _order),
+    Option("update", "Add rate*(t-y)*x, or rate*x signed by t.", choices=("error", "target")),
+    Option("order", "cyclic, restart, shuffle, or rows: 2,3,1.", "ORDER", _order),
     Option("seed", "Picks the shuffle.", "N", lambda text: whole_number(text, 0, MAX_SEED)),
     Option(
         "epochs",

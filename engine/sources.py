@@ -20,7 +20,7 @@ ENCODING = Option("encoding", "The text's encoding.", "NAME", unset="UTF-8")
 SHEET = Option("sheet", "The sheet of an .xlsx file.", "NAME", unset="the only one")
 DECIMAL = Option(
     "decimal",
-    "The decimal mark, if the numbers leave doubt.",
+    "The decimal mark, where it is in doubt.",
     choices=("point", "comma"),
     unset="as written",
 )
@@ -32,10 +32,8 @@ HEADER = Option(
     unset="found",
 )
 FILE_OPTIONS = (
-    Option("target", "The column of classes, by name or number.", "COL", unset="found"),
-    Option(
-        "inputs", "Columns by name, number or range (2-10).", "COL,COL,...", unset="all numbers"
-    ),
+    Option("target", "The column that holds the classes.", "COL", unset="found"),
+    Option("inputs", "Names, numbers or ranges such as 2-10.", "COL,COL,...", unset="all numbers"),
     Option("classes", "Keep two classes; LOW may be 'rest'.", "LOW,HIGH", unset="both"),
     Option("skip-incomplete", "Leave out rows with missing values.", choices=SWITCH),
     HEADER,

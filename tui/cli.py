@@ -66,8 +66,9 @@ class AppCommand(Command):
 
 def _completer(words: Callable[[], Iterable[str]], files: bool = False) -> Callable[..., list[Any]]:
     def complete(ctx: click.Context, param: click.Parameter, begun: str) -> list[Any]:
-        from click.shell_completion import CompletionItem
         from glob import escape, glob
+
+        from click.shell_completion import CompletionItem
 
         paths = [p + "/" * os.path.isdir(p) for p in glob(f"{escape(begun)}*")] if files else []
         return [CompletionItem(word) for word in (*words(), *paths) if word.startswith(begun)]

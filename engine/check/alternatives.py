@@ -89,7 +89,7 @@ def _band(sheet: Sheet) -> list[Exact]:
     for net, y in product(sheet.of_kind("net"), sheet.of_kind("y")):
         undecided = 0 if -1 in y.values.values() else "?"
         nets += [net.number(cells) for _, cells in sheet.rows if y.value(cells) == undecided]
-    widest = max((abs(net) for net in nets if net is not None), default=0)
+    widest = max((max(net, -net) for net in nets if net is not None), default=0)
     return [_tidy(widest)] if widest else []
 
 

@@ -136,9 +136,8 @@ def _steps(body: list[Record], columns: list[SheetColumn]) -> tuple[list[Record]
     for record in body:
         count = sum(_says_number(column, record[1]) for column in telling or figures)
         # A row that is all there but for a word in a telling cell is a step with a wrong cell.
-        if (
-            count >= needed
-            or all(record[1][column.position] for column in figures)
+        if count >= needed or (
+            all(record[1][column.position] for column in figures)
             and (2 * sum(_says_number(column, record[1]) for column in figures) > len(figures))
         ):
             rows.append(record)

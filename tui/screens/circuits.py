@@ -1,0 +1,272 @@
+"""Circuits of perceptrons, with inputs to toggle and neurons to look into."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import product
+
+from rich.style import Style
+
+from engine import circuit as circuits
+from engine.circuit import MAX_TABLE_INPUTS, Circuit, Signals, fire
+from engine.dataset import Dataset
+from engine.errors import InputError
+from engine.gates import GATES, is_gate
+from engine.numbers import show
+from engine.words import listed
+from tui.keys import HELP, QUIT, Key, bindings, hints
+from tui.screens.dialog import CLOSE, Overlay
+from tui.screens.form import Field, Form
+from tui.screens.reader import help_dialog
+from tui.widgets import ink
+from tui.widgets.diagram import draw_layers, draw_wiring, signal_style
+from tui.widgets.ink import Line
+from tui.widgets.planes import draw_planes
+
+TABS = {
+    "xor": "XOR",
+    "half-adder": "half adder",
+    "full-adder": "full adder",
+    "add": "ripple adder",
+    "table": "any table",
+}
+ADDER_BITS = 16
+PARITY = "01101001"
+
+
+@lru_cache(maxsize=16)
+def _build(tab: str, table: str, learned: bool) -> Circuit:
+    if tab == "table":
+        return circuits.two_layers(table, learned)
+    return circuits.named_circuit("full-adder" if tab == "add" else tab, learned)
+
+
+class _Ask(Form):
+    WIDTH = 60
+
+    def __init__(
+        self, title: str, fields: list[Field], accept: Callable[[dict[str, str]], None]
+    ) -> None:
+        super().__init__(title, fields)
+        self._accept = accept
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        return [hint for hint in super().key_hints() if hint[1] != "choose"]
+
+    def submit(self) -> None:
+        self._accept(self.values)
+        self.action_close()
+
+
+class CircuitsScreen(Overlay):
+    KEYS = (
+        Key("tab,right_square_bracket", "tab(1)", "Next circuit", ("Tab", "circuit")),
+        Key("shift+tab,left_square_bracket", "tab(-1)", "Previous circuit"),
+        Key("1", "toggle_input(0)", "Toggle the first input; 2 the second, and so on"),
+        *(Key(str(n + 1), f"toggle_input({n})") for n in range(1, MAX_TABLE_INPUTS)),
+        Key("right,space", "across(1)", "Next pattern; in the ripple adder, the next bit down"),
+        Key("left", "across(-1)", "Previous pattern, or the next bit up"),
+        Key("down,j", "pick(1)", "Next neuron", ("Up/Down", "neuron")),
+        Key("up,k", "pick(-1)", "Previous neuron"),
+        Key("enter,e", "edit", "Type the adder's numbers, or a truth table"),
+        Key("l", "learned", "Swap hand-set gates for learned ones"),
+        CLOSE,
+        HELP,
+        QUIT._replace(hint=None),
+    )
+    BINDINGS = bindings(KEYS)
+
+    def __init__(self, data: Dataset, braille: bool) -> None:
+        super().__init__()
+        self._braille, self._learned = braille, False
+        table = GATES.get(data.source, data.source) if data.is_gate else ""
+        # A gate that one neuron cannot be opens on its own network.
+        own = len(data.inputs) <= MAX_TABLE_INPUTS and (len(table) > 4 or table == GATES["xnor"])
+        self._tab, self._table = ("table", table) if own else ("xor", PARITY)
+        self._toggled = [0] * MAX_TABLE_INPUTS
+        self._addends, self._bit, self._picked = [19, 23], 0, 0
+
+    @property
+    def _circuit(self) -> Circuit:
+        return _build(self._tab, self._table, self._learned)
+
+    @property
+    def _adder_width(self) -> int:
+        return max(8, *(number.bit_length() for number in self._addends))
+
+    # Keys
+
+    def action_tab(self, way: int) -> None:
+        tabs = list(TABS)
+        self._tab, self._picked = tabs[(tabs.index(self._tab) + way) % len(tabs)], 0
+        self.redraw()
+
+    def action_toggle_input(self, index: int) -> None:
+        if self._tab != "add":
+            self._toggled[index] ^= index < len(self._circuit.inputs)
+        elif index < len(self._addends):
+            self._addends[index] ^= 1 << self._bit
+            self._bit = min(self._bit, self._adder_width - 1)
+        self.redraw()
+
+    def action_across(self, way: int) -> None:
+        if self._tab == "add":
+            self._bit = (self._bit - way) % self._adder_width
+        else:
+            count = len(self._circuit.inputs)
+            row = (int("".join(map(str, self._toggled[:count])), 2) + way) % 2**count
+            self._toggled[:count] = map(int, f"{row:0{count}b}")
+        self.redraw()
+
+    def action_pick(self, way: int) -> None:
+        self._picked = (self._picked + way) % len(self._circuit.neurons)
+        self.redraw()
+
+    def action_learned(self) -> None:
+        self._learned = not self._learned
+        self.redraw()
+
+    async def action_edit(self) -> None:
+        if self._tab == "add":
+            fields = [
+                Field(name, value=str(n)) for name, n in zip("ab", self._addends, strict=True)
+            ]
+            await self.app.push_screen(
+                _Ask(f"Add two numbers below {2**ADDER_BITS:,}", fields, self._set_addends)
+            )
+        else:
+            await self.app.push_screen(
+                _Ask(
+                    "A truth table's output column",
+                    [Field("table", value=self._table)],
+                    self._set_table,
+                )
+            )
+
+    def _set_addends(self, values: dict[str, str]) -> None:
+        self._addends = [circuits.read_addend(values[name], ADDER_BITS) for name in "ab"]
+        self._bit = 0
+        self.redraw()
+
+    def _set_table(self, values: dict[str, str]) -> None:
+        if not is_gate(table := values["table"].strip()):
+            raise InputError(f"Type only 0 and 1, one for each row, as in {PARITY}.")
+        circuits.two_layers(table, learned=False)
+        self._tab, self._table, self._picked = "table", table, 0
+        self.redraw()
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(help_dialog(self.KEYS))
+
+    # Drawing
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        circuit = self._circuit
+        bits, title = self._toggled[: len(circuit.inputs)], circuit.name
+        if self._tab == "add":
+            below, bits = self._draw_sum(width)
+            title = f"the full adder at bit {self._bit}"
+        elif self._tab != "xor":
+            below = _draw_truth_table(circuit, bits, width)
+        signals = fire(circuit, bits)
+        neuron = self._draw_neuron(signals, width)
+        if self._tab == "table":
+            diagram = draw_layers(circuit, signals, self._picked, height - 3 - len(neuron + below))
+        else:
+            diagram = draw_wiring(circuit, signals, self._picked, width)
+        if self._tab == "xor":
+            below = draw_planes(
+                circuit, bits, self._braille, width, max(5, height - 3 - len(neuron + diagram))
+            )
+        spare = max(0, height - 3 - len(diagram + neuron + below))
+        margin = " " * max(0, (width - max(map(ink.length, diagram))) // 2)
+        kind = "learned gates" if self._learned else "hand-set gates"
+        tabs = [
+            (f" {name} ", ink.KEY + ink.CURSOR if tab == self._tab else ink.DIM)
+            for tab, name in TABS.items()
+        ]
+        body = [
+            ink.spread(
+                ink.line(*tabs),
+                ink.line(("l ", ink.KEY), (f"{kind} ", ink.GOOD if self._learned else ink.PLAIN)),
+                width,
+            ),
+            ink.heading(title, width, "a neuron fires if net > 0"),
+            *[[]] * (spare // 2),
+            *(ink.line(margin, row) for row in diagram),
+            *[[]] * (spare - spare // 2),
+            *neuron,
+            *below,
+        ]
+        return [*body[: max(0, height - 1)], ink.key_hints(self._hints(), width)]
+
+    def _hints(self) -> list[tuple[str, str]]:
+        tab, *rest = hints(self.KEYS)
+        if self._tab == "add":
+            return [tab, ("Left/Right", "bit"), ("1/2", "toggle"), ("Enter", "numbers"), *rest[1:]]
+        own = [(f"1-{len(self._circuit.inputs)}", "toggle")] + [("Enter", "table")] * (
+            self._tab == "table"
+        )
+        return [tab, *own, *rest]
+
+    def _draw_neuron(self, signals: Signals, width: int) -> list[Line]:
+        firing = signals.firings[self._picked]
+        w, bias = firing.neuron.weights
+        numbers = f"weights {', '.join(map(show, w)) if len(w) <= 8 else listed([*map(show, w)], 6)}; bias {show(bias)}"
+        sums = (firing.arithmetic(most) for most in (8, 6, 4, 2))
+        total = next((text for text in sums if len(text) < width), firing.arithmetic(1))
+        return [
+            ink.heading(firing.neuron.call, width, numbers),
+            ink.line(" ", (total, ink.HIGH if firing.y else ink.PLAIN)),
+        ]
+
+    def _draw_sum(self, width: int) -> tuple[list[Line], list[int]]:
+        """The addition in columns, and the inputs of the full adder at the picked bit."""
+        (a, b), count = self._addends, self._adder_width
+        total, signals = circuits.add(a, b, self._learned, count)
+        values = signals.values
+        rows = {
+            "carry": [0, *(values[f"carry.{bit}"] for bit in range(count))],
+            "a": [values[f"a.{bit}"] for bit in range(count)],
+            "b": [values[f"b.{bit}"] for bit in range(count)],
+            "sum": signals.outputs,
+        }
+        numbers = {"a": f"  {a:6}", "b": f"+ {b:6}", "sum": f"= {total:6}"}
+        lines = [
+            ink.heading(
+                f"{a} + {b} = {total}",
+                width,
+                f"{count} full adders in a row, {len(signals.firings)} neurons",
+            )
+        ]
+        for name, row in rows.items():
+            cells = [
+                _bit(row[bit], bit == self._bit) if bit < len(row) else ("   ", ink.PLAIN)
+                for bit in reversed(range(count + 1))
+            ]
+            lines.append(
+                ink.line(
+                    (f" {name:>6} ", ink.BOLD), *cells, (f"   {numbers.get(name, '')}", ink.BOLD)
+                )
+            )
+        return lines, [rows[name][self._bit] for name in ("a", "b", "carry")]
+
+
+def _bit(bit: int, picked: bool) -> tuple[str, Style]:
+    return (f"[{bit}]", ink.CURSOR) if picked else (f" {bit} ", signal_style(bit))
+
+
+def _draw_truth_table(circuit: Circuit, bits: list[int], width: int) -> list[Line]:
+    """On its side, with a column for each pattern. Every output is worked out by the neurons."""
+    patterns = list(product((0, 1), repeat=len(bits)))
+    shown = ink.window(patterns, patterns.index(tuple(bits)), (width - 9) // 3)
+    columns = [(*pattern, *fire(circuit, pattern).outputs) for pattern in shown]
+    lines = [ink.heading("truth table", width, "Left/Right: next pattern")]
+    for index, name in enumerate((*circuit.inputs, *circuit.outputs)):
+        cells = [
+            _bit(column[index], pattern == tuple(bits))
+            for pattern, column in zip(shown, columns, strict=True)
+        ]
+        lines.append(
+            ink.line((f" {name:>6} ", ink.BOLD if index >= len(bits) else ink.PLAIN), *cells)
+        )
+    return lines

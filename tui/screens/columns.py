@@ -1,0 +1,147 @@
+"""Chooses a file's columns and classes, and shows what they would give."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from engine.background import in_background
+from engine.dataset import Dataset
+from engine.errors import InputError
+from engine.formats.selection import Columns, join_list, split_list
+from engine.formats.table import Table
+from engine.sources import FILE_OPTIONS, file_choices, from_table, open_table
+from engine.words import listed, printable
+from tui.screens.form import Field, Form
+from tui.widgets import ink
+from tui.widgets.ink import Line
+
+READING = ("encoding", "sheet", "header")  # a change to one of these reads the file again
+OFFERED_CLASSES = 50
+
+
+class _Trial(NamedTuple):
+    choices: dict[str, str]
+    table: Table | None = None
+    targets: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    result: Dataset | InputError | None = None
+
+
+def _try(path: str, choices: dict[str, str], last: _Trial) -> _Trial:
+    trial = _Trial(choices)
+    try:
+        same = all(choices.get(name) == last.choices.get(name) for name in READING)
+        table = last.table if same and last.table else open_table(path, choices)
+        columns, names = Columns(table), table.header
+        targets = [
+            names[i] if names[i] and names.count(names[i]) == 1 else str(i + 1)
+            for i in columns.filled
+        ]
+        trial = _Trial(choices, table, tuple(targets))
+        with suppress(InputError):
+            trial = trial._replace(classes=tuple(columns.classes(columns.target(choices)).values()))
+        return trial._replace(result=from_table(table, path, choices))
+    except InputError as error:
+        return trial._replace(result=error)
+
+
+class ColumnsDialog(Form):
+    VALUE_WIDTH = 19
+
+    def __init__(
+        self, path: str, choices: Mapping[str, str], on_open: Callable[[Dataset], None]
+    ) -> None:
+        low, high = [*split_list(choices.get("classes", "")), "", ""][:2]
+        fields = [Field.of(option, choices.get(option.name, "")) for option in FILE_OPTIONS]
+        fields[2:3] = [
+            Field("low class", "Should not fire.", low, ("",), "found"),
+            Field("high class", "Should fire.", high, ("",), "found"),
+        ]
+        super().__init__(f"Open {printable(os.path.basename(path))}", fields)
+        self._path, self._on_open = path, on_open
+        self._trial = _Trial({})
+        self._working = self._accepted = False
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        return [(key, "open" if key == "Enter" else hint) for key, hint in super().key_hints()]
+
+    def _choices(self) -> dict[str, str]:
+        pair = [self.fields[name].value for name in ("low class", "high class")]
+        return file_choices({**self.values, "classes": join_list(pair) if any(pair) else ""})
+
+    def on_mount(self) -> None:
+        self._retry()
+
+    def changed(self, field: Field) -> None:
+        low, high = self.fields["low class"], self.fields["high class"]
+        if field.name == "target" or (field in (low, high) and not field.value):
+            low.value = high.value = ""
+        elif field in (low, high):  # the other one follows, so that the pair is always whole
+            other = high if field is low else low
+            if other.value in ("", field.value):
+                other.value = next((c for c in self._trial.classes if c != field.value), "")
+        self._accepted = False
+        self._retry()
+
+    def _retry(self) -> None:
+        if not self._working:
+            self._working = True
+            self.run_worker(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        """Read in the background until the result is for the fields as they stand."""
+        first = self._trial.result is None
+        while self._trial.result is None or self._trial.choices != self._choices():
+            self._trial = await in_background(
+                partial(_try, self._path, self._choices(), self._trial)
+            )
+        self._working, trial = False, self._trial
+        classes = trial.classes[:OFFERED_CLASSES]
+        self.fields["target"].choices = ("", *trial.targets)
+        self.fields["high class"].choices = ("", *classes)
+        self.fields["low class"].choices = ("", *classes, *["rest"] * (len(classes) > 2))
+        if first or self._accepted:
+            self._point_at(trial.result)
+        if self._accepted:
+            self.action_submit()
+        self.redraw()
+
+    def _point_at(self, result: object) -> None:
+        if isinstance(result, InputError):
+            self.active = self.fields.get(
+                (result.option or "").replace("classes", "low class"), self.active
+            )
+
+    def submit(self) -> None:
+        self._accepted, result = self._working, self._trial.result
+        if self._working:
+            return
+        self._point_at(result)
+        if isinstance(result, Dataset):
+            self._on_open(result)
+            self.action_close()
+
+    def footer(self, width: int) -> list[Line]:
+        table, result = self._trial.table, self._trial.result
+        names = (
+            [
+                ink.unbroken(f"{i} {printable(name)}".strip())
+                for i, name in enumerate(table.header, 1)
+                if table.columns[i - 1].strip()
+            ]
+            if table
+            else []
+        )
+        columns = (
+            ink.wrap(ink.line(("Columns: ", ink.BOLD), listed(names, 12)), width) if names else []
+        )
+        if self._working:
+            outlook = ink.line(("Reading…", ink.DIM))
+        elif isinstance(result, Dataset):
+            outlook = ink.line((" ".join(result.notes), ink.GOOD))
+        else:
+            outlook = ink.line((str(result), ink.BAD))
+        lines = [[], *columns[:3], [], *ink.wrap(outlook, width)]
+        return lines + [[]] * (9 - len(lines))

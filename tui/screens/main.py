@@ -1,0 +1,278 @@
+"""The main screen: keys call the player, and panels draw its latest event."""
+
+from functools import cache
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+
+from engine.events import Event, Moved, Progressed
+from engine.player import Player
+from engine.run import Run
+from engine.state import Until
+from tui.keys import HELP, QUIT, Key, bindings, hints
+from tui.terminal import TerminalApp
+from tui.widgets import ink
+from tui.widgets.chart import draw_chart
+from tui.widgets.flags import draw_flags
+from tui.widgets.ink import Line
+from tui.widgets.panel import Panel
+from tui.widgets.plot import Plotter, Subject
+from tui.widgets.story import draw_status, draw_story, whole_story
+from tui.widgets.trace import TraceTable
+from tui.widgets.trace_layout import Layout
+
+KEYS = (
+    Key("j,down,right", "step(1)", "Next step", ("j/k", "step")),
+    Key("k,up,left", "step(-1)", "Previous step"),
+    Key("space", "play", "Play or pause", ("Space", "play")),
+    Key("plus,equals_sign", "speed(1)", "Faster"),
+    Key("minus", "speed(-1)", "Slower"),
+    Key("n", "correction(1)", "Next correction"),
+    Key("N", "correction(-1)", "Previous correction"),
+    Key("right_square_bracket", "epoch(1)", "Next end of an epoch"),
+    Key("left_square_bracket", "epoch(-1)", "Previous end of an epoch"),
+    Key("pagedown", "page(1)", "A page on"),
+    Key("pageup", "page(-1)", "A page back"),
+    Key("g,home", "start", "Start"),
+    Key("G,end", "end", "End"),
+    Key("colon", "go_to", "Go to a step"),
+    Key("m", "more", "More epochs, at the limit"),
+    Key("escape", "stop", "Stop, or close a dialog"),
+    Key("o", "open", "Open a gate or a file", ("o", "open")),
+    Key("s", "settings", "Settings", ("s", "settings")),
+    Key("t", "tune", "Tune by hand", ("t", "tune")),
+    Key("c", "circuits", "Circuits", ("c", "circuits")),
+    Key("w", "why", "Why: the step in full", ("w", "why")),
+    Key("e", "export", "Export", ("e", "export")),
+    Key("b", "braille", "ASCII or braille plot", ("b", "braille")),
+    Key("h", "columns(-1)", "Wide trace: left"),
+    Key("l", "columns(1)", "Wide trace: right"),
+    HELP,
+    QUIT,
+)
+SMALLEST = (30, 8)
+NARROWEST_PLOT = 25
+STEPS_MEASURED = 48  # for the width that a run's trace needs
+
+
+class MainScreen(Screen[None], inherit_bindings=False):
+    BINDINGS = bindings(KEYS)
+    AUTO_FOCUS = ""
+    app: TerminalApp
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.player = player
+        self.moved: Moved = player.position()
+        self._journey: Progressed | None = None
+        self._remark = ""  # stands in for the keys until the next event
+        self._plotter = Plotter()
+        self.table = TraceTable()
+        drawings = {
+            "status": lambda width, _: [draw_status(self.moved, self._journey, width)],
+            "flags": self._draw_flags,
+            "divider": self._draw_divider,
+            "plot": self._draw_plot,
+            "chart": lambda width, height: draw_chart(self.moved, width, height),
+            "story": lambda width, height: draw_story(self.moved, self._journey, width, height),
+            "keys": self._draw_keys,
+            "too-small": self._draw_too_small,
+        }
+        self._panels = {name: Panel(draw, id=name) for name, draw in drawings.items()}
+        self._left = Vertical(self.table, self._panels["flags"], id="left")
+        self._right = Vertical(self._panels["plot"], self._panels["chart"], id="right")
+
+    def compose(self) -> ComposeResult:
+        panels = self._panels
+        self._share_room()
+        self.table.show(self.moved)
+        yield panels["too-small"]
+        yield panels["status"]
+        yield Horizontal(self._left, panels["divider"], self._right, id="middle")
+        yield panels["story"]
+        yield panels["keys"]
+
+    # Showing
+
+    def show(self, event: Event) -> None:
+        changed = ["status", "story"]
+        self._journey = event if isinstance(event, Progressed) else None
+        if isinstance(event, Moved):
+            before, self.moved = self.moved, event
+            if event.run is not before.run:
+                self._share_room()
+            self.table.show(event)
+            changed += ["flags", "plot", "chart"]
+        for name in changed:
+            self._panels[name].redraw()
+
+    def remark(self, text: str) -> None:
+        self._remark = text
+        self._panels["keys"].redraw()
+
+    def on_screen_resume(self) -> None:
+        self._panels["keys"].redraw()
+
+    def on_resize(self) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """A larger terminal gives each panel more; a smaller one drops the least needed."""
+        (width, height), panels, run = self.app.size, self._panels, self.moved.run
+        rows, tall = len(run.data.rows), height >= 32
+        panels["too-small"].display = width < SMALLEST[0] or height < SMALLEST[1]
+        panels["story"].styles.height = 7 if tall else 5 if height >= 16 else 3
+        panels["flags"].styles.height = rows + 2 if rows <= (8 if tall else 4) else 8 if tall else 6
+        panels["flags"].display = height >= 20
+        panels["chart"].styles.height = 7 if tall else 4
+        panels["chart"].display = height >= 22
+        self._right.display = panels["divider"].display = beside = width >= 66 and height >= 13
+        if beside:
+            opening = Layout(run.machine, list(run.steps(1, STEPS_MEASURED)))
+            width = max(
+                42,
+                width * 2 // 5,
+                opening.natural_width(min(width - 1 - NARROWEST_PLOT, width * 2 // 3 + 1)),
+            )
+            width = min(width, self.app.size.width - 1 - NARROWEST_PLOT)
+        self._left.styles.width = width
+        panels["divider"].redraw()
+
+    def _draw_flags(self, width: int, height: int) -> list[Line]:
+        machine = self.moved.run.machine
+        wrong = self._plotter.cloud(machine).wrong(machine, self.moved.state)
+        return draw_flags(self.moved, wrong, width, height)
+
+    def _draw_plot(self, width: int, height: int) -> list[Line]:
+        run, state, ending = self.moved.run, self.moved.state, self.moved.ending
+        trail = self.moved.history.trail(state) if run.machine.width <= 2 else []
+        subject = Subject(run.machine, state, trail)
+        if ending and ending.conflict.rows:
+            subject = subject._replace(
+                conflict=ending.conflict.rows, crossing=ending.cause == "no line"
+            )
+        return self._plotter.draw(
+            subject, run.step(state.step).row if state.step else None, width, height
+        )
+
+    def _draw_divider(self, _: int, height: int) -> list[Line]:
+        left, right = (height - self._panels[name].size.height for name in ("flags", "chart"))
+        joints = {left: "┤", right: "┼" if left == right else "├", 0: "┬"}
+        return [ink.line((joints.get(y, "│"), ink.DIM)) for y in range(height)]
+
+    def _draw_keys(self, width: int, _: int) -> list[Line]:
+        if self.app.screen is not self:  # a dialog has keys of its own
+            return []
+        if self._remark:
+            return [ink.line(" ", (ink.shorten(self._remark, width - 2), ink.BOLD))]
+        return [ink.key_hints(hints(KEYS), width)]
+
+    def _draw_too_small(self, width: int, _: int) -> list[Line]:
+        text = f"step {self.player.state.step}. Too small; 80x24 shows all. q quits."
+        return ink.wrap(ink.line(text), width, indent="")
+
+    # Keys
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self._remark and action != "quit":
+            self.remark("")
+        return True
+
+    def action_step(self, count: int) -> None:
+        self.player.step(count)
+
+    def action_page(self, count: int) -> None:
+        self.player.step(count * self.table.page_size)
+
+    def action_correction(self, way: int) -> None:
+        (self.player.next_correction if way > 0 else self.player.previous_correction)()
+
+    def action_epoch(self, way: int) -> None:
+        (self.player.next_epoch if way > 0 else self.player.previous_epoch)()
+
+    def action_start(self) -> None:
+        self.player.seek(Until(0))
+
+    def action_end(self) -> None:
+        self.player.seek(Until())
+
+    def action_play(self) -> None:
+        (self.player.pause if self.player.busy else self.player.play)()
+
+    def action_stop(self) -> None:
+        self.player.pause()
+
+    def action_speed(self, notches: int) -> None:
+        self.player.change_speed(notches)
+
+    def action_more(self) -> None:
+        if self.player.run.outcome == "limit":
+            self.player.carry_on()
+        else:
+            self.remark("m allows more epochs once a run has stopped at its limit.")
+
+    def action_columns(self, count: int) -> None:
+        self.table.scroll_columns(count)
+
+    def action_braille(self) -> None:
+        if not self.app.charset.braille:
+            self.remark("Braille needs a UTF-8 terminal; if this is one, start with --no-ascii.")
+            return
+        self._plotter.braille = not self._plotter.braille
+        self._panels["plot"].redraw()
+
+    # Other screens are imported on first use, to keep the first frame early.
+
+    async def _open(self, screen: Screen[None]) -> None:
+        self.player.pause()
+        self._panels["keys"].redraw()
+        await self.app.push_screen(screen)
+
+    async def action_help(self) -> None:
+        from tui.screens.reader import help_dialog
+
+        await self._open(help_dialog(KEYS, with_legend=True))
+
+    async def action_why(self) -> None:
+        from tui.screens.reader import Reader
+
+        position = self.player.position()
+        await self._open(Reader("Why", cache(lambda width: whole_story(position, width))))
+
+    async def action_go_to(self) -> None:
+        from tui.screens.go_to import GoTo
+
+        await self._open(GoTo(self.player))
+
+    async def action_open(self) -> None:
+        from tui.screens.opening import OpenDialog
+
+        await self._open(OpenDialog(self.player.run, self._load))
+
+    async def action_settings(self) -> None:
+        from tui.screens.settings import SettingsDialog
+
+        step = self.player.state.step
+        await self._open(SettingsDialog(self.player.run, lambda run: self.player.load(run, step)))
+
+    async def action_tune(self) -> None:
+        from tui.screens.tune import TuneScreen
+
+        await self._open(TuneScreen(self.player.run, self.player.state, self._plotter, self._load))
+
+    async def action_circuits(self) -> None:
+        from tui.screens.circuits import CircuitsScreen
+
+        await self._open(CircuitsScreen(self.player.run.source, self._plotter.braille))
+
+    async def action_export(self) -> None:
+        from tui.screens.export import ExportDialog
+
+        self.show(self.player.position())
+        screens = {"screen text": self.app.screen_text(), "screen svg": self.app.screen_svg()}
+        await self._open(ExportDialog(self.player.run, screens, self.remark))
+
+    def _load(self, run: Run, remark: str = "") -> None:
+        self.player.load(run)
+        self.remark(remark)

@@ -1,0 +1,199 @@
+"""Circuits as wiring diagrams. A signal that is on is drawn heavy, and every output shows its bit."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.style import Style
+
+from engine.circuit import Circuit, Firing, Signals
+from engine.numbers import show
+from tui.widgets import ink
+from tui.widgets.ink import Line
+
+LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
+JOINTS = " ───│┘└┴│┐┌┬│┤├┼"  # by the sum of the directions that a wire leaves a cell in
+TAP = 5  # columns for each input of a two-layer network
+SLOT, BOX = 3, 7  # a neuron's box: rows and columns
+
+
+def signal_style(bit: int) -> Style:
+    return ink.HIGH if bit else ink.DIM
+
+
+class _Canvas:
+    def __init__(self) -> None:
+        self._cells: dict[tuple[int, int], tuple[str, Style]] = {}
+
+    def text(self, x: int, y: int, text: str, style: Style = ink.PLAIN) -> None:
+        self._cells.update({(x + i, y): (character, style) for i, character in enumerate(text)})
+
+    def wire(
+        self, start: tuple[int, int], channel: int, ends: Sequence[tuple[int, int]], bit: int
+    ) -> None:
+        """From `start` to a vertical channel, and from there to each end."""
+        ways: dict[tuple[int, int], int] = {}
+
+        def join(a: tuple[int, int], b: tuple[int, int], onward: int, back: int) -> None:
+            ways[a], ways[b] = ways.get(a, 0) | onward, ways.get(b, 0) | back
+
+        for left, right, y in [(start[0], channel, start[1]), *((channel, x, y) for x, y in ends)]:
+            for x in range(left, right):
+                join((x, y), (x + 1, y), RIGHT, LEFT)
+        rows = [start[1], *(y for _, y in ends)]
+        for y in range(min(rows), max(rows)):
+            join((channel, y), (channel, y + 1), DOWN, UP)
+        for place, way in ways.items():
+            glyph = JOINTS[way]
+            # Where two wires cross, the vertical one passes over, so a crossing is never a joint.
+            if glyph != "─" or place not in self._cells:
+                self._cells[place] = ("━" if glyph == "─" and bit else glyph, signal_style(bit))
+
+    def lines(self) -> list[Line]:
+        width, height = (1 + max(place[axis] for place in self._cells) for axis in (0, 1))
+        rows = (
+            [self._cells.get((x, y), (" ", ink.PLAIN)) for x in range(width)] for y in range(height)
+        )
+        return [
+            ink.line(
+                *(
+                    ("".join(c for c, _ in run), style)
+                    for style, run in groupby(row, key=lambda cell: cell[1])
+                )
+            )
+            for row in rows
+        ]
+
+
+def draw_wiring(circuit: Circuit, signals: Signals, picked: int, width: int) -> list[Line]:
+    """Left to right, a column of boxes for each depth. Neurons have two inputs each.
+
+    Outputs leave a slot's middle row and inputs enter its outer rows, so wires never overlap.
+    """
+    depth = dict.fromkeys(circuit.inputs, 0)
+    for neuron in circuit.neurons:
+        depth[neuron.name] = 1 + max(depth[name] for name in neuron.inputs)
+    last, values, canvas = max(depth.values()), signals.values, _Canvas()
+    label = max(map(len, circuit.inputs)) + 2
+    slots = {name: index for index, name in enumerate(circuit.inputs)}
+    for name, slot in slots.items():
+        canvas.text(0, SLOT * slot + 1, f"{name:>{label - 1}}", ink.BOLD)
+    x = label
+    stride = min(26, (width - label - 10) // last)
+    for layer in range(1, last + 2):
+        for name, slot in slots.items():
+            if depth[name] == layer - 1:
+                canvas.text(
+                    x, SLOT * slot + 1, str(values[name]), signal_style(values[name]) + ink.BOLD
+                )
+        later = {name for n in circuit.neurons if depth[n.name] > layer for name in n.inputs}
+        passing = {
+            name: slot for name, slot in slots.items() if name in later or name in circuit.outputs
+        }
+        boxes = [(i, n) for i, n in enumerate(circuit.neurons) if depth[n.name] == layer]
+        if not boxes:
+            break
+        free = (slot for slot in range(len(depth)) if slot not in passing.values())
+        placed, left = {neuron.name: next(free) for _, neuron in boxes}, x + stride - BOX
+        for order, (name, slot) in enumerate(slots.items()):
+            ends = [(x + stride, SLOT * slot + 1)] * (name in passing)
+            for _, neuron in boxes:
+                ports = sorted(neuron.inputs, key=slots.__getitem__)
+                ends += (
+                    [(left, SLOT * placed[neuron.name] + 2 * ports.index(name))]
+                    if name in ports
+                    else []
+                )
+            canvas.wire(
+                (x + 1, SLOT * slot + 1), min(left - 1, x + 2 + 2 * order), ends, values[name]
+            )
+        for index, neuron in boxes:
+            top, style = SLOT * placed[neuron.name], ink.BOLD if index == picked else ink.PLAIN
+            canvas.text(left, top, "┬─────┐", style)
+            canvas.text(left, top + 1, "│     ├", style)
+            canvas.text(left, top + 2, "┴─────┘", style)
+            canvas.text(
+                left + 1,
+                top + 1,
+                f"{'>' if index == picked else ' '}{neuron.gate:4}",
+                ink.CURSOR if index == picked else style,
+            )
+        slots, x = dict(sorted({**passing, **placed}.items(), key=lambda item: item[1])), x + stride
+    for name in circuit.outputs:
+        canvas.text(
+            x, SLOT * slots[name] + 1, str(values[name]), signal_style(values[name]) + ink.BOLD
+        )
+        canvas.text(x + 2, SLOT * slots[name] + 1, name, ink.BOLD)
+    return canvas.lines()
+
+
+def draw_layers(circuit: Circuit, signals: Signals, picked: int, room: int) -> list[Line]:
+    """A row for each hidden neuron, with its weight under each input, and the OR that joins them."""
+    *hidden, output = signals.firings
+    firing = next((index for index, each in enumerate(hidden) if each.y), 0)
+    shown = ink.window(
+        range(len(hidden)), picked if picked < len(hidden) else firing, max(1, room - 3)
+    )
+    bits = [signals.values[name] for name in circuit.inputs]
+    size = max(len(each.neuron.name) for each in hidden)
+    lines = [
+        ink.line(
+            (" " + "".join(f"{name:>{TAP - 1}} " for name in circuit.inputs), ink.BOLD),
+            ("  bias", ink.DIM),
+        ),
+        ink.line(" ", *((f"{bit:{TAP - 1}} ", signal_style(bit) + ink.BOLD) for bit in bits)),
+    ]
+    for index in shown:
+        each = hidden[index]
+        w, bias = each.neuron.weights
+        taps = [
+            (
+                f"{'━' if bit else '─'}{'+' * (weight > 0) + show(weight):^{TAP - 1}}",
+                signal_style(bit),
+            )
+            for weight, bit in zip(w, bits, strict=True)
+        ]
+        corner = (
+            "─"
+            if len(hidden) == 1
+            else "┐"
+            if index == 0
+            else "┘"
+            if index == len(hidden) - 1
+            else "┤"
+        )
+        joined: Line = []
+        if index == shown[(len(shown) - 1) // 2]:
+            corner = {"┐": "┬", "┤": "┼", "┘": "┴"}.get(corner, corner)
+            joined = ink.line(
+                ("─", ink.DIM), _box(output, "OR", picked == len(hidden)), (" out", ink.BOLD)
+            )
+        lines.append(
+            ink.line(
+                " ",
+                *taps,
+                (f"─ {show(bias):>4} ─", ink.DIM),
+                _box(each, f"{each.neuron.name:{size}}", index == picked),
+                ("━" if each.y else "─", signal_style(each.y)),
+                (corner, ink.DIM),
+                joined,
+            )
+        )
+    return [
+        *lines,
+        ink.line(
+            (
+                f" {len(hidden) - len(shown)} more hidden neurons: Up/Down"
+                * (len(shown) < len(hidden)),
+                ink.DIM,
+            )
+        ),
+    ]
+
+
+def _box(firing: Firing, name: str, picked: bool) -> Line:
+    style = signal_style(firing.y)
+    return ink.line(
+        (f"[{'>' if picked else ' '}{name} ]", ink.CURSOR if picked else ink.PLAIN),
+        ("━" if firing.y else "─", style),
+        (str(firing.y), style + ink.BOLD),
+    )

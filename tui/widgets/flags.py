@@ -1,0 +1,96 @@
+"""The flag panel: each pattern in this epoch and, apart from that, under the present weights."""
+
+from itertools import groupby
+
+import numpy as np
+
+from engine.dataset import numbered_inputs
+from engine.events import Moved
+from engine.flags import Flag
+from engine.geometry import Mask
+from engine.numbers import brief
+from engine.rule import RIGHT
+from tui.widgets import ink
+from tui.widgets.ink import Line
+
+LISTED_INPUTS = 4
+LOOKS = {
+    Flag.PASSED: ("[ok]", "=", ink.GOOD),
+    Flag.CORRECTED: ("[!!]", "!", ink.CHANGE),
+    Flag.WAITING: ("[  ]", "·", ink.DIM),
+}
+
+
+def draw_flags(moved: Moved, wrong: Mask, width: int, height: int) -> list[Line]:
+    if len(wrong) <= height - 2:
+        return [
+            ink.heading(f"flags, epoch {moved.state.epoch}", width),
+            *_list(moved, wrong, width),
+        ]
+    return _map(moved, wrong, width, height)
+
+
+def _list(moved: Moved, wrong: Mask, width: int) -> list[Line]:
+    run, state = moved.run, moved.state
+    data, rows = run.data, range(len(wrong))
+    names, cells = ["row"], [[str(row + 1)] for row in rows]
+    if len(data.inputs) <= LISTED_INPUTS:
+        inputs = [[brief(x, 5) for x in data.x(row)] for row in rows]
+        if sum(max(2, *map(len, column)) + 1 for column in zip(*inputs, strict=True)) <= width - 34:
+            names, cells = [*numbered_inputs(len(data.inputs))], inputs
+    table = [[*names, "t"]] + [
+        [*cells[row], str(run.settings.coded(data.sides[row]))] for row in rows
+    ]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    header, *patterns = (" ".join(map(str.rjust, each, widths)) for each in table)
+    current = run.step(state.step).row if state.step else None
+    lines = [ink.line((f"  {header}   this epoch       right now", ink.BOLD))]
+    for row, flag in enumerate(moved.history.flags(state)):
+        box, _, style = LOOKS[flag]
+        now = ("no", ink.BAD) if wrong[row] else ("yes", ink.GOOD)
+        pointer = "> " if row == current else "  "
+        lines.append(ink.line(pointer, patterns[row], (f"   {box} {flag.value:12}", style), now))
+    return lines
+
+
+def _map(moved: Moved, wrong: Mask, width: int, height: int) -> list[Line]:
+    """A cell for each step of the epoch, or for each few steps."""
+    total, verdicts = len(moved.run.machine.order), moved.history.epoch_verdicts(moved.state)
+    across = max(1, width - 2)
+    per_cell = -(-total // (across * max(1, height - 3)))
+    starts = np.arange(0, len(verdicts), per_cell)
+    corrected = np.logical_or.reduceat(np.frombuffer(verdicts, np.uint8) != RIGHT, starts)
+    flags = [Flag.CORRECTED if each else Flag.PASSED for each in corrected.tolist()]
+    flags += [Flag.WAITING] * (-(-total // per_cell) - len(flags))
+    mistakes, misses = moved.state.mistakes, int(np.count_nonzero(wrong))
+    counts = {
+        Flag.PASSED: len(verdicts) - mistakes,
+        Flag.CORRECTED: mistakes,
+        Flag.WAITING: total - len(verdicts),
+    }
+    lines = [
+        ink.heading(
+            f"flags, epoch {moved.state.epoch}", width, f"{per_cell:,} rows a cell" * (per_cell > 1)
+        )
+    ]
+    for start in range(0, len(flags), across):
+        runs = groupby(flags[start : start + across])
+        lines.append(
+            ink.line(
+                " ", *((LOOKS[flag][1] * len(list(run)), LOOKS[flag][2]) for flag, run in runs)
+            )
+        )
+    return [
+        *lines,
+        ink.line(
+            *(
+                (f" {LOOKS[flag][1]} {count:,} {flag.value} ", LOOKS[flag][2])
+                for flag, count in counts.items()
+            )
+        ),
+        ink.line(
+            " right now: ",
+            (f"{misses:,} wrong", ink.BAD if misses else ink.GOOD),
+            f" of {len(wrong):,} rows",
+        ),
+    ]

@@ -1,0 +1,190 @@
+"""The words on the main screen: the status line, and what is happening and why."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from engine.ending import Ending, conflict_listing, outcome_sentence
+from engine.events import Moved, Progressed
+from engine.explain import ALL, Spell, arithmetic, equation, point, rule_formula
+from engine.machine import Step
+from engine.numbers import brief, show
+from engine.run import Run
+from engine.words import counted, listed
+from tui.widgets import ink
+from tui.widgets.ink import Line
+
+OUTCOMES = {"converged": ink.GOOD, "cycle": ink.CHANGE, "limit": ink.NOTE, "overflow": ink.CHANGE}
+# Ways to write arithmetic, from the fullest to the shortest: the digits, and how many inputs.
+DETAIL: list[tuple[Spell, int]] = [
+    (show, 12),
+    *((partial(brief, width=7), inputs) for inputs in (12, 6, 4, 3, 2, 1)),
+]
+FULLEST_INPUTS = 100
+
+
+def draw_status(moved: Moved, journey: Progressed | None, width: int) -> Line:
+    run, state = moved.run, moved.state
+    if journey:
+        where = f"scanning {journey.share:.0%}, epoch {journey.frontier.epoch:,}"
+        right = ink.line((where, ink.NOTE), " ", ("Esc", ink.KEY), " stops ")
+    elif moved.at_end:
+        right = ink.line((f" {run.outcome} ", OUTCOMES[run.outcome or ""] + ink.CURSOR + ink.BOLD))
+    else:
+        mode = ("playing", ink.GOOD) if moved.playing else ("paused", ink.DIM)
+        right = ink.line(mode, (f" {moved.speed:,}/s ", ink.DIM))
+    total = f"/{run.frontier.step}" if run.outcome else ""
+    place = ink.line("  ", (f"step {state.step}", ink.BOLD), f"{total}  epoch {state.epoch}   ")
+    if ink.length(place + right) + 5 > width:
+        place = place[:2]
+    name = ink.shorten(run.data.name, max(3, min(24, width - ink.length(place + right) - 2)))
+    left = ink.line((f" {name} ", ink.KEY + ink.CURSOR), place)
+    room, weights = width - ink.length(left + right) - 1, run.machine.weights(state)
+    written = (equation(weights, spell, most) for spell, most in DETAIL)
+    return ink.spread(
+        ink.line(left, next((text for text in written if len(text) <= room), "")), right, width
+    )
+
+
+def draw_story(moved: Moved, journey: Progressed | None, width: int, height: int) -> list[Line]:
+    room = height - 1
+    remarks = [journey.advice] if journey and journey.advice else _float_remark(moved)
+    below = _wrapped((ink.line((text, ink.NOTE)) for text in remarks), width)
+    if moved.at_end:
+        below = _wrapped(_ending(moved), width) + below
+    if moved.state.step:
+        step = moved.run.step(moved.state.step)
+        ways = (_step_lines(step, spell, most, width) for spell, most in DETAIL)
+        above = next((lines for lines in ways if len(lines + below) <= room), None)
+        above = (
+            above
+            or _step_lines(step, *DETAIL[-3], width)[: max(not moved.at_end, room - len(below))]
+        )
+    else:
+        above = [] if moved.at_end else _wrapped(_welcome(moved.run), width)
+    lines = above + below
+    if len(lines) > room > 0:
+        lines[room - 1] = ink.spread(
+            lines[room - 1], ink.line("… ", ("w", ink.KEY), " for all "), width
+        )
+    return [ink.heading(rule_formula(moved.run.settings), width, style=ink.PLAIN), *lines]
+
+
+def whole_story(moved: Moved, width: int) -> list[Line]:
+    """All that `draw_story` has to say, with every digit."""
+    run, state = moved.run, moved.state
+    parts = [ink.line(("Rule: ", ink.BOLD), rule_formula(run.settings))]
+    parts += [ink.line(note) for note in run.data.notes]
+    if not run.data.is_gate:
+        names = [f"x{i} is {name}" for i, name in enumerate(run.data.inputs, 1)]
+        parts.append(ink.line(listed(names, FULLEST_INPUTS) + "."))
+    lines = _wrapped(parts, width)
+    if state.step:
+        step = run.step(state.step)
+        place = f" (line {run.data.lines[step.row]})" if run.data.lines else ""
+        lines += [
+            [],
+            ink.line(
+                (f" Step {state.step}: epoch {state.epoch}, row {step.row + 1}{place}", ink.BOLD)
+            ),
+        ]
+        lines += _step_lines(step, show, FULLEST_INPUTS, width)
+    parts = [[], ink.line(("Boundary: ", ink.BOLD), equation(run.machine.weights(state), most=ALL))]
+    parts += [ink.line((text, ink.NOTE)) for text in _float_remark(moved)]
+    if moved.at_end:
+        parts += [[], *_ending(moved, with_keys=False)]
+        parts += [
+            ink.line(f"  {row}") for row in (conflict_listing(moved.ending) if moved.ending else ())
+        ]
+    return lines + _wrapped(parts, width)
+
+
+def _step_lines(step: Step, spell: Spell, most: int, width: int) -> list[Line]:
+    net, verdict, updates = arithmetic(step, spell, most)
+    first = ink.line(f"{net} ", (ink.unbroken(verdict), ink.CHANGE if step.error else ink.GOOD))
+    moves = [(ink.unbroken(text) + "   ", ink.BOLD if "=" in text else ink.DIM) for text in updates]
+    return ink.wrap(first, width) + ink.wrap(
+        ink.line(*moves) if moves else ink.line(("Nothing changes.", ink.DIM)), width
+    )
+
+
+def _float_remark(moved: Moved) -> list[str]:
+    """Shown from the step where floats part from exact arithmetic."""
+    twin = moved.run.twin
+    return [twin.note] if twin and twin.note and (twin.step or 0) <= moved.state.step else []
+
+
+def _welcome(run: Run) -> Iterator[Line]:
+    data = run.data
+    keys = ink.line(
+        ("j", ink.KEY),
+        " takes a step, ",
+        ("Space", ink.KEY),
+        " plays, ",
+        ("G", ink.KEY),
+        " goes to the end, ",
+        ("?", ink.KEY),
+        " lists every key.",
+    )
+    if data.classes:
+        low, high = data.classes
+        yield ink.line(
+            "One neuron is about to learn to fire for ",
+            (high, ink.HIGH),
+            " and not for ",
+            (low, ink.LOW),
+            ". ",
+            keys,
+        )
+    else:
+        highs = [point(data.x(row)) for row, side in enumerate(data.sides) if side > 0]
+        task = (
+            f"fire only for {listed(highs, 3)}"
+            if len(data.inputs) < 5
+            else f"fire for {counted(len(highs), 'row')}"
+        )
+        yield ink.line(
+            "One neuron is about to learn ",
+            (data.name, ink.BOLD),
+            f": to {task if highs else 'never fire'}.",
+        )
+        yield ink.line("Each step shows it one pattern, and each mistake moves the line.")
+        yield keys
+    yield from (ink.line((note, ink.DIM)) for note in data.notes)
+
+
+def _ending(moved: Moved, with_keys: bool = True) -> list[Line]:
+    """Paragraphs."""
+    run, ending = moved.run, moved.ending
+    converged = run.outcome == "converged"
+    outcome = outcome_sentence(run, with_counts=converged or not with_keys)
+    told = ink.line((f"{outcome} ", OUTCOMES[run.outcome or ""] + ink.BOLD))
+    paragraphs = [told]
+    if converged:
+        result = equation(
+            run.machine.weights(run.frontier), *DETAIL[0 if run.machine.width < 3 else 4]
+        )
+        told = ink.line("Result: ", (ink.unbroken(result), ink.BOLD), ". ")
+        paragraphs.append(told)
+    if ending:
+        told += ink.line(" ".join(filter(None, (ending.reason(), ending.proof()))))
+        for key, offer in _offers(ending) if with_keys else ():
+            told += ink.line(" Press\u00a0", (key, ink.KEY), ink.unbroken(f" {offer}."))
+    elif run.outcome in ("cycle", "limit"):
+        told += ink.line(("Looking for a line, or a proof that there is none…", ink.DIM))
+    return paragraphs
+
+
+def _wrapped(paragraphs: Iterable[Line], width: int) -> list[Line]:
+    return [each for paragraph in paragraphs for each in ink.wrap(paragraph, width)]
+
+
+def _offers(ending: Ending) -> Iterator[tuple[str, str]]:
+    run = ending.run
+    if ending.cause == "no line" and run.data.is_gate:
+        yield "c", "to use more neurons"
+    elif ending.conflict.rows:
+        yield "w", "for the rows"
+    if ending.cause in ("offset", "step size"):
+        yield "s", "to free the offset" if ending.cause == "offset" else "to change the rate"
+    elif run.outcome == "limit" and ending.cause != "no line":
+        yield "m", f"to carry on to epoch {10 * run.frontier.epoch:,}"

@@ -1,0 +1,142 @@
+"""The trace: a DataTable that holds one page of steps, however long the run."""
+
+from rich.style import Style
+from textual.coordinate import Coordinate
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widgets import DataTable
+
+from engine.events import Moved
+from engine.machine import Step
+from tui.widgets import ink
+from tui.widgets.ink import Line
+from tui.widgets.panel import strips
+from tui.widgets.trace_layout import CHANGES, Layout, Shown
+
+HEAD_LINES = 2  # the panel's title and the columns' titles
+
+
+class TraceTable(DataTable[str], can_focus=False):
+    """The view moves in jumps, since scrolling by a line would send every row again.
+
+    It has a fixed set of rows whose cells are rewritten, and it draws its own lines: adding rows
+    and the stock rendering each cost more than a whole key press may.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(cursor_type="row")
+        self._moved: Moved | None = None
+        self._top = 1
+        self._steps: list[Step] = []
+        self._layout: Layout | None = None
+        self._shown: list[Shown] = []
+        self._scroll: int | None = None
+        self._filled = 0  # rows that hold a step which has been seen
+        self._lines: dict[tuple[int, bool], Line] = {}
+
+    @property
+    def page_size(self) -> int:
+        return max(1, self.size.height - HEAD_LINES)
+
+    def show(self, moved: Moved) -> None:
+        before, self._moved = self._moved, moved
+        cursor = max(1, moved.state.step)
+        if before is None or before.run is not moved.run:
+            self._scroll = None
+            self._turn_to(moved, self._top_for(moved, 0))
+        elif not self._top <= cursor < self._top + len(self._steps):
+            self._turn_to(moved, self._top_for(moved, cursor - before.state.step))
+        self._fill(moved)
+
+    def on_resize(self) -> None:
+        if moved := self._moved:
+            self._scroll = None
+            self._turn_to(moved, self._top_for(moved, 0))
+            self._fill(moved)
+
+    def scroll_columns(self, count: int) -> None:
+        if self._scroll is not None and self._moved:
+            self._scroll += count
+            self._arrange()
+            self._fill(self._moved)
+
+    def _top_for(self, moved: Moved, move: int) -> int:
+        """Leaves most of the page for the way that the cursor is going."""
+        size, cursor = self.page_size, moved.state.step
+        if move in (1, -1):
+            return cursor - (size // 3 if move > 0 else size - 1 - size // 3)
+        return min(cursor - size // 2, moved.furthest.step - size + 1)
+
+    def _turn_to(self, moved: Moved, top: int) -> None:
+        run, size = moved.run, self.page_size
+        last = run.known_through(max(1, top) + size - 1)
+        self._top = max(1, last - size + 1)
+        self._steps = [run.step(number) for number in range(self._top, last + 1)]
+        self._layout = Layout(run.machine, self._steps)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if self._layout:
+            self._shown, self._scroll = self._layout.arrange(self.size.width, self._scroll)
+        titles = [each.title for each in self._shown]
+        if (
+            titles != [column.label.plain for column in self.ordered_columns]
+            or self.row_count != self.page_size
+        ):
+            self.clear(columns=True).add_columns(*titles)
+            self.add_rows([[""] * len(titles)] * self.page_size)
+        self._filled, self._lines = -1, {}
+
+    def _fill(self, moved: Moved) -> None:
+        seen = max(0, min(len(self._steps), moved.furthest.step - self._top + 1))
+        for row in range(self.row_count) if self._filled < 0 else range(self._filled, seen):
+            for column, each in enumerate(self._shown):
+                self.update_cell_at(Coordinate(row, column), each.cells[row] if row < seen else "")
+        self._filled = seen
+        self.move_cursor(row=max(0, moved.state.step - self._top), scroll=False)
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        width, moved = self.size.width, self._moved
+        aside = "weights before each step" if self._scroll is None else "h/l: more columns"
+        titles = [(f"{each.title:>{each.gap + each.width}}", ink.BOLD) for each in self._shown]
+        lines = [ink.heading("trace", width, aside), ink.line("  ", *titles)]
+        for row in range(self._filled):
+            key = row, row == self.cursor_row and bool(moved and moved.state.step)
+            if key not in self._lines:
+                self._lines[key] = self._draw_row(*key)
+            lines.append(self._lines[key])
+        if not self._filled:
+            hint = ink.line("Press ", ("j", ink.KEY), " to take the first step")
+            lines += [[]] * (self.page_size // 3) + [
+                ink.line(" " * ((width - ink.length(hint)) // 2), hint)
+            ]
+        return strips(lines, width, crop)
+
+    def _draw_row(self, row: int, is_cursor: bool) -> Line:
+        step, shown = self._steps[row], self._shown
+        texts = [
+            f"{text:>{each.gap + each.width}}"
+            for text, each in zip(self.get_row_at(row), shown, strict=True)
+        ]
+        mark = "!" if step.error else " "
+        if is_cursor:
+            return ink.line((f">{mark}{''.join(texts)}".ljust(self.size.width), ink.CURSOR))
+        cells = ink.line(
+            *(
+                (text, _style(each.column.kind, text, step))
+                for text, each in zip(texts, shown, strict=True)
+            )
+        )
+        ends_epoch = step.machine.epochs_done(step.after) == step.after.epoch
+        return ink.line(
+            (f" {mark}", ink.BAD), ink.restyled(cells, ink.UNDERLINE) if ends_epoch else cells
+        )
+
+
+def _style(kind: str, text: str, step: Step) -> Style:
+    if step.error and (kind == "y" or (kind in CHANGES and not text.endswith("·"))):
+        return ink.CHANGE
+    if kind == "epoch" and step.after.taken == 1:
+        return ink.BOLD
+    return ink.DIM if kind in ("epoch", *CHANGES) else ink.PLAIN

@@ -1,0 +1,104 @@
+"""Which of the trace's columns fit a width, and how they are written."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from engine.columns import Cells, Column, cell_text, columns, unchanged
+from engine.machine import Machine, Step
+from engine.numbers import Number, brief
+
+GUTTER = 2  # for the cursor and the mark of a correction
+SHORT_TITLES = {"step": "No", "epoch": "ep", "theta": "th", "dtheta": "dth"}
+CHANGES = ("dw", "doffset")
+PINNED = ("step", "epoch", "row", "t", "net", "y")  # never scrolled away
+GROUP = {"x": 1, "t": 1, "w": 2, "offset": 2, "net": 3, "y": 3, "error": 3, "dw": 4, "doffset": 4}
+EVERY_DIGIT, FEW_DIGITS = 24, 7
+
+
+class Shown(NamedTuple):
+    column: Column
+    title: str
+    cells: list[str]  # one for each step
+    width: int
+    gap: int = 1  # before it
+
+
+def _text(kind: str, value: Number | None, digits: int) -> str:
+    if value is None or kind in ("step", "epoch", "row"):
+        return cell_text(value)
+    if kind in CHANGES and not value:
+        return "·"
+    text = brief(value, digits)
+    return f"+{text}" if kind in CHANGES and text[0].isdigit() else text
+
+
+class Layout:
+    """The columns for a page of steps. Cells are written only for columns that might show."""
+
+    def __init__(self, machine: Machine, steps: Sequence[Step]) -> None:
+        self._columns = columns(machine)
+        self._values = list(map(Cells(machine, unchanged), steps))
+        # A small gate's inputs say which row it is.
+        spare = ("error", "row") if machine.data.is_gate and machine.width < 5 else ("error",)
+        self._needed = [i for i, column in enumerate(self._columns) if column.kind not in spare]
+        self._shown = cache(self._write)
+
+    def _write(self, index: int, short: bool, digits: int) -> Shown:
+        column = self._columns[index]
+        title = SHORT_TITLES.get(column.name, column.name) if short else column.name
+        cells = [_text(column.kind, values[index], digits) for values in self._values]
+        return Shown(column, title, cells, max(map(len, [title, *cells])))
+
+    def _fitting(self, indices: Iterable[int], width: int, short: bool, digits: int) -> list[int]:
+        """As many of these columns, in turn, as fit."""
+        room, fitting = width - GUTTER + 1, []
+        for index in indices:
+            if (room := room - self._shown(index, short, digits).width - 1) < 0:
+                break
+            fitting.append(index)
+        return fitting
+
+    def natural_width(self, most: int) -> int:
+        """The width in which all that is needed shows with a little air, up to `most`."""
+        for short in (False, True):
+            if (
+                self._fitting(self._needed, most - 10 * (not short), short, FEW_DIGITS)
+                == self._needed
+            ):
+                widths = [self._shown(index, short, FEW_DIGITS).width + 1 for index in self._needed]
+                return min(most, GUTTER + sum(widths) + (4 if short else len(widths) + 4))
+        return most
+
+    def arrange(self, width: int, scroll: int | None) -> tuple[list[Shown], int | None]:
+        """The columns to show, and how far they are scrolled; None if there is no need to."""
+        for short, digits in ((False, EVERY_DIGIT), (True, EVERY_DIGIT), (True, FEW_DIGITS)):
+            if self._fitting(self._needed, width - 4 * (not short), short, digits) == self._needed:
+                return _spaced([self._shown(i, short, digits) for i in self._needed], width), None
+        pinned = [i for i in self._needed if self._columns[i].kind in PINNED]
+        others = [i for i in self._needed if i not in pinned]
+
+        def from_the(nth: int) -> list[int]:
+            return self._fitting(pinned + others[nth:], width, True, FEW_DIGITS)
+
+        if scroll is None:  # start at the weights, unless the inputs fit as well
+            inputs = len(others) // 3
+            scroll = 0 if others[2 * inputs] in from_the(0) else inputs
+        at_end = len(self._fitting(pinned + others[::-1], width, True, FEW_DIGITS)) - len(pinned)
+        scroll = max(0, min(scroll, len(others) - max(1, at_end)))
+        return _spaced(
+            [self._shown(i, True, FEW_DIGITS) for i in sorted(from_the(scroll))], width
+        ), scroll
+
+
+def _spaced(shown: list[Shown], width: int) -> list[Shown]:
+    """Shares out spare room: first between groups of columns, then between all."""
+    groups = [GROUP.get(each.column.kind, 0) for each in shown]
+    starts = [index for index in range(1, len(shown)) if groups[index] != groups[index - 1]]
+    gaps = [0] + [1] * (len(shown) - 1)
+    spare = width - GUTTER - sum(gaps) - sum(each.width for each in shown)
+    for widened in (starts, range(1, len(shown)), starts):
+        if spare >= len(widened):
+            spare -= len(widened)
+            gaps = [gap + (index in widened) for index, gap in enumerate(gaps)]
+    return [each._replace(gap=gap) for each, gap in zip(shown, gaps, strict=False)]

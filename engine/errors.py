@@ -19,5 +19,6 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in known}
-    nearest = get_close_matches(word.casefold(), spellings, n=1, cutoff=0.6)
+    nearest = get_close_matches(word.casefold(), spellings)
+    nearest.sort(key=lambda name: sorted(name) != sorted(word.casefold()))  # swapped letters first
     return f" Did you mean '{spellings[nearest[0]]}'?" if nearest else ""

@@ -22,7 +22,7 @@ class Arithmetic(NamedTuple):
 
 
 def _operand(text: str) -> str:
-    return f"({text})" if "-" in text[:2] else text
+    return f"({text})" if text.startswith("-") else text
 
 
 def point(x: Sequence[Number], spell: Spell = show) -> str:

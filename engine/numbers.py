@@ -86,11 +86,11 @@ def rounded(value: Number, digits: int) -> str:
 
 
 def brief(value: Number, width: int) -> str:
-    """`show` where that fits the width; otherwise rounded, and marked with `~`."""
+    """`show` where that fits the width; otherwise rounded, and marked with a trailing `…`."""
     text = show(value)
     if len(text) <= width:
         return text
     for digits in range(width - 1, 0, -1):
         if len(text := rounded(value, digits)) < width:
             break
-    return text if Fraction(text) == value else f"~{text}"
+    return text if Fraction(text) == value else f"{text}…"

@@ -21,6 +21,7 @@ from engine.state import Until
 SPEEDS = (1, 2, 4, 10, 30, 100, 1_000, 10_000, 100_000)
 FRAME = 0.1  # seconds; faster play skips frames, not steps
 AT_ONCE = 0.015  # seconds of scanning that a key may wait for
+TINY = 64  # numbers in the data; so few are judged within one frame
 GLANCE = 0.003  # enough to learn the length of a short run
 
 
@@ -123,8 +124,7 @@ class Player:
     def position(self) -> Moved:
         at_end = self._at_end()
         if at_end and self._ending is None and self.run.outcome != "overflow":
-            self._ending = asyncio.ensure_future(in_background(partial(conclude, self.run)))
-            self._ending.add_done_callback(lambda _: self._wake.set())
+            self._ending = self._conclude()
         ending = self._ending.result() if at_end and self._ending and self._ending.done() else None
         return Moved(
             self.run,
@@ -136,6 +136,15 @@ class Player:
             self.speed,
             ending,
         )
+
+    def _conclude(self) -> asyncio.Future[Ending]:
+        if len(self.run.data.rows) * self.run.machine.width > TINY:
+            ending = asyncio.ensure_future(in_background(partial(conclude, self.run)))
+            ending.add_done_callback(lambda _: self._wake.set())
+            return ending
+        ready = asyncio.Future[Ending]()
+        ready.set_result(conclude(self.run))
+        return ready
 
     def _progress(self, goal: Until) -> Progressed:
         return Progressed(

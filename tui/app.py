@@ -1,6 +1,7 @@
 """The app: it passes the player's events on as messages, and holds no training state."""
 
 import asyncio
+import gc
 
 from textual.message import Message
 
@@ -37,6 +38,8 @@ class PerceptronApp(TerminalApp):
 
     def on_mount(self) -> None:
         self.run_worker(self._relay())
+        gc.freeze()  # a full collection of all that is loaded would stall a key for 30 ms
+        gc.enable()
 
     async def _relay(self) -> None:
         async for event in self.player.events():

@@ -1,5 +1,6 @@
 """Opens the app if there is a terminal for it, and says how to come back when it closes."""
 
+import gc
 import os
 import shlex
 import sys
@@ -49,6 +50,7 @@ def launch(
         commands.trace(run, "table", None)
         return 0
 
+    gc.disable()  # until the first frame: nothing made by then is garbage
     from tui.app import PerceptronApp
     from tui.terminal import detect_charset
 

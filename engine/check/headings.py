@@ -33,8 +33,9 @@ def find_header(records: Sequence[Record]) -> tuple[int, list[str], list[str]]:
     best = max(
         range(len(rows)), key=lambda i: known(rows[i]) - sum(map(looks_numeric, rows[i])) / 2
     )
-    if not known(rows[best]):
-        return 0, [], []
+    if not known(rows[best]):  # then the header is the last row of words, for --column to use
+        best = next((i for i, cells in enumerate(rows) if any(map(looks_numeric, cells))), 0) - 1
+        return best + 1, [], rows[best] if best >= 0 else []
     below = rows[best + 1] if rows[best + 1 :] else []
     # Numbers alone under `x`, `w` and blanks, as in a merged cell, continue the header too.
     numbered = "" in rows[best] and "" in below and {"1", "2"} <= set(below) <= {"", *"123456789"}

@@ -24,7 +24,7 @@ _SPELLINGS = {
     "theta": "theta|th|threshold|閾値",
 }
 _AFTER = r"new|after|final|updated|next|['′]|\([a-z]\+1\)"
-_BEFORE = r"old|before|initial|current|previous"
+_BEFORE = r"(?<!thresh)old|before|initial|current|previous"
 
 
 class Meaning(NamedTuple):

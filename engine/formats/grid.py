@@ -114,13 +114,11 @@ def _delimiter(lines: Sequence[str]) -> str:
 
     marks = [mark for mark in DELIMITERS if 2 * sum(mark in line for line in sample) >= len(sample)]
     best = max(marks, key=numbers, default=SPACES)
-    # As in `0.5 0.25<tab>1` or `0,5 0,25 1`.
-    mixed = 2 * sum(joins_numbers(line, best) for line in sample) > len(sample)
-    return (
-        SPACES
-        if (mixed or not numbers(best)) and numbers(SPACES) > numbers(best) and best != ";"
-        else best
-    )
+    if best == ",":  # as in `0,5 0,25 1`, but not `1, 2, 3`
+        doubtful = not any(", " in line or " ," in line for line in sample)
+    else:  # as in `0.5 0.25<tab>1`
+        doubtful = best != ";" and 2 * sum(joins_numbers(x, best) for x in sample) > len(sample)
+    return SPACES if (doubtful or not numbers(best)) and numbers(SPACES) > numbers(best) else best
 
 
 def _records(name: str, lines: list[str], delimiter: str) -> Iterator[Record]:

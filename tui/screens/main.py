@@ -122,7 +122,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         (width, height), panels, run = self.app.size, self._panels, self.moved.run
         rows, tall = len(run.data.rows), height >= 32
         panels["too-small"].display = width < SMALLEST[0] or height < SMALLEST[1]
-        panels["story"].styles.height = 7 if tall else 5 if height >= 16 else 3
+        panels["story"].styles.height = 6 if tall else 5 if height >= 16 else 3
         panels["flags"].styles.height = rows + 2 if rows <= (8 if tall else 4) else 8 if tall else 6
         panels["flags"].display = height >= 20
         panels["chart"].styles.height = 7 if tall else 4
@@ -130,12 +130,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._right.display = panels["divider"].display = beside = width >= 66 and height >= 13
         if beside:
             opening = Layout(run.machine, list(run.steps(1, STEPS_MEASURED)))
-            width = max(
-                42,
-                width * 2 // 5,
-                opening.natural_width(min(width - 1 - NARROWEST_PLOT, width * 2 // 3 + 1)),
-            )
-            width = min(width, self.app.size.width - 1 - NARROWEST_PLOT)
+            most = width - 1 - NARROWEST_PLOT
+            needed = opening.natural_width(width * 3 // 5, min(most, width * 7 // 10))
+            width = min(most, max(44, width * 2 // 5, needed))
         self._left.styles.width = width
         panels["divider"].redraw()
 

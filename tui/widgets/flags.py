@@ -22,34 +22,38 @@ LOOKS = {
 
 
 def draw_flags(moved: Moved, wrong: Mask, width: int, height: int) -> list[Line]:
-    if len(wrong) <= height - 2:
-        return [
-            ink.heading(f"flags, epoch {moved.state.epoch}", width),
-            *_list(moved, wrong, width),
-        ]
+    title, room = ink.heading(f"flags, epoch {moved.state.epoch}", width), height - 2
+    if len(wrong) <= room:
+        return [title, *_list(moved, wrong, width, terse=False)]
+    if len(wrong) <= 2 * room:
+        header, *rows = _list(moved, wrong, width // 2, terse=True)
+        half = (len(rows) + 1) // 2
+        pairs = zip([header, *rows[:half]], [header, *rows[half:], []], strict=False)
+        return [title, *(ink.fit(left, width // 2) + right for left, right in pairs)]
     return _map(moved, wrong, width, height)
 
 
-def _list(moved: Moved, wrong: Mask, width: int) -> list[Line]:
+def _list(moved: Moved, wrong: Mask, width: int, terse: bool) -> list[Line]:
     run, state = moved.run, moved.state
     data, rows = run.data, range(len(wrong))
+    titles = " flag right" if terse else "   this epoch       right now"
     names, cells = ["row"], [[str(row + 1)] for row in rows]
     if len(data.inputs) <= LISTED_INPUTS:
         inputs = [[brief(x, 5) for x in data.x(row)] for row in rows]
-        if sum(max(2, *map(len, column)) + 1 for column in zip(*inputs, strict=True)) <= width - 34:
+        needed = sum(max(2, *map(len, column)) + 1 for column in zip(*inputs, strict=True))
+        if needed + 4 + len(titles) <= width:
             names, cells = [*numbered_inputs(len(data.inputs))], inputs
-    table = [[*names, "t"]] + [
-        [*cells[row], str(run.settings.coded(data.sides[row]))] for row in rows
-    ]
+    table = [[*names, "t"]]
+    table += [[*cells[row], str(run.settings.coded(data.sides[row]))] for row in rows]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     header, *patterns = (" ".join(map(str.rjust, each, widths)) for each in table)
     current = run.step(state.step).row if state.step else None
-    lines = [ink.line((f"  {header}   this epoch       right now", ink.BOLD))]
+    lines = [ink.line((f"  {header}{titles}", ink.BOLD))]
     for row, flag in enumerate(moved.history.flags(state)):
         box, _, style = LOOKS[flag]
-        now = ("no", ink.BAD) if wrong[row] else ("yes", ink.GOOD)
-        pointer = "> " if row == current else "  "
-        lines.append(ink.line(pointer, patterns[row], (f"   {box} {flag.value:12}", style), now))
+        said = f" {box} " if terse else f"   {box} {flag.value:12}"
+        now = ("no", ink.CHANGE) if wrong[row] else ("yes", ink.GOOD)
+        lines.append(ink.line("> " if row == current else "  ", patterns[row], (said, style), now))
     return lines
 
 

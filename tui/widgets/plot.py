@@ -114,7 +114,7 @@ def _draw_boundary(raster: Raster, view: _View, subject: Subject) -> str:
     column, row = (across + 1) * (raster.width - 6) // 2, (up + 1) * (raster.height - 1) // 2
     raster.write(column, row, f"{arrow}line" if across < 0 else f"line{arrow:>2}", ink.BOLD)
     where = " ".join(filter(None, (("", "above", "below")[up], ("", "right", "left")[across])))
-    return f"out of view: {where}"
+    return f"line is {where}" if up else f"line is off to the {where}"
 
 
 def _side_everywhere(subject: Subject) -> int:
@@ -143,7 +143,7 @@ def _view(cloud: Cloud, subject: Subject) -> _View:
         down = Axis("row", -count, -1, (str(count), "1"), DATA_MARGIN)
         points = np.column_stack([distances, -np.arange(1, count + 1)])
         return _View(
-            "rows by distance from boundary",
+            "distance from the line",
             across,
             down,
             points,

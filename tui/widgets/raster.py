@@ -163,11 +163,9 @@ class Raster:
             column, row, high = current
             marker = "*" if high else "o"
             style = WRONG if styles[row][column] is WRONG else MARKERS[marker]
-            for x, mark in enumerate(
-                zip(f"[{marker}]", (ink.BOLD, style, ink.BOLD), strict=True), column - 1
-            ):
+            for x, character in enumerate(f"[{marker}]", column - 1):
                 if 0 <= x < self.width:
-                    characters[row][x], styles[row][x] = mark
+                    characters[row][x], styles[row][x] = character, style
         labels = {self.height - 1: self._y.name[: self._gutter]}
         labels |= {
             row: text
@@ -193,9 +191,12 @@ class Raster:
             (x.name, self.width if x.margin > 0.1 else self.width // 2),
             *zip(x.labels, ends, strict=True),
         ]
-        for text, column in marks:
+        for text, column in reversed(marks):
             start = max(0, min(column - len(text) // 2, self.width - len(text)))
-            axis[start : start + len(text)] = text
+            if set(axis[max(0, start - 1) : start + len(text) + 1]) == {
+                "─"
+            }:  # no label hides another
+                axis[start : start + len(text)] = text
         runs = groupby(axis[: self.width], key="─".__eq__)
         parts = [("".join(run), ink.DIM if ruled else ink.PLAIN) for ruled, run in runs]
         return ink.line(" " * (self._gutter + 1), ("└", ink.DIM), *parts)

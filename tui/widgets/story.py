@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import product
 
 from engine.ending import Ending, conflict_listing, outcome_sentence
 from engine.events import Moved, Progressed
@@ -53,12 +54,7 @@ def draw_story(moved: Moved, journey: Progressed | None, width: int, height: int
         below = _wrapped(_ending(moved), width) + below
     if moved.state.step:
         step = moved.run.step(moved.state.step)
-        ways = (_step_lines(step, spell, most, width) for spell, most in DETAIL)
-        above = next((lines for lines in ways if len(lines + below) <= room), None)
-        above = (
-            above
-            or _step_lines(step, *DETAIL[-3], width)[: max(not moved.at_end, room - len(below))]
-        )
+        above = _fitted_step(step, width, max(not moved.at_end, room - len(below)))
     else:
         above = [] if moved.at_end else _wrapped(_welcome(moved.run), width)
     lines = above + below
@@ -98,13 +94,22 @@ def whole_story(moved: Moved, width: int) -> list[Line]:
     return lines + _wrapped(parts, width)
 
 
-def _step_lines(step: Step, spell: Spell, most: int, width: int) -> list[Line]:
+def _fitted_step(step: Step, width: int, room: int) -> list[Line]:
+    """The fullest way to write the step that fits; failing that, as much as has whole sums."""
+    for (spell, most), tight in product(DETAIL, (False, True)):
+        if len(lines := _step_lines(step, spell, most, width, tight)) <= room:
+            return lines
+    sums = (_wrapped([ink.line(arithmetic(step, *detail).net)], width) for detail in DETAIL)
+    return next((lines for lines in sums if len(lines) <= room), [])
+
+
+def _step_lines(step: Step, spell: Spell, most: int, width: int, tight: bool = False) -> list[Line]:
+    """The sum, the verdict and the updates; each keeps to its own line unless room is tight."""
     net, verdict, updates = arithmetic(step, spell, most)
-    first = ink.line(f"{net} ", (ink.unbroken(verdict), ink.CHANGE if step.error else ink.GOOD))
+    judged = ink.line((ink.unbroken(verdict), ink.CHANGE if step.error else ink.GOOD))
     moves = [(ink.unbroken(text) + "   ", ink.BOLD if "=" in text else ink.DIM) for text in updates]
-    return ink.wrap(first, width) + ink.wrap(
-        ink.line(*moves) if moves else ink.line(("Nothing changes.", ink.DIM)), width
-    )
+    first = [ink.line(f"{net} ", judged)] if tight else [ink.line(net), judged]
+    return _wrapped([*first, *[ink.line(*moves)] * bool(moves)], width)
 
 
 def _float_remark(moved: Moved) -> list[str]:

@@ -124,7 +124,7 @@ class TraceTable(DataTable[str], can_focus=False):
             return ink.line((f">{mark}{''.join(texts)}".ljust(self.size.width), ink.CURSOR))
         cells = ink.line(
             *(
-                (text, _style(each.column.kind, text, step))
+                (text, _style(each.column.kind, step))
                 for text, each in zip(texts, shown, strict=True)
             )
         )
@@ -134,8 +134,8 @@ class TraceTable(DataTable[str], can_focus=False):
         )
 
 
-def _style(kind: str, text: str, step: Step) -> Style:
-    if step.error and (kind == "y" or (kind in CHANGES and not text.endswith("·"))):
+def _style(kind: str, step: Step) -> Style:
+    if step.error and kind in ("y", *CHANGES):
         return ink.CHANGE
     if kind == "epoch" and step.after.taken == 1:
         return ink.BOLD

@@ -59,16 +59,17 @@ class Layout:
             fitting.append(index)
         return fitting
 
-    def natural_width(self, most: int) -> int:
-        """The width in which all that is needed shows with a little air, up to `most`."""
-        for short in (False, True):
+    def natural_width(self, usual: int, most: int) -> int:
+        """Room for every column with a little air: beyond `usual` only if that shows them all."""
+        for short, limit in ((False, usual), (True, most)):
             if (
-                self._fitting(self._needed, most - 10 * (not short), short, FEW_DIGITS)
+                self._fitting(self._needed, limit - 4 * (not short), short, FEW_DIGITS)
                 == self._needed
             ):
                 widths = [self._shown(index, short, FEW_DIGITS).width + 1 for index in self._needed]
-                return min(most, GUTTER + sum(widths) + (4 if short else len(widths) + 4))
-        return most
+                needed = GUTTER + sum(widths)
+                return min(max(usual, needed), limit, needed + 4 + len(widths) * (not short))
+        return usual
 
     def arrange(self, width: int, scroll: int | None) -> tuple[list[Shown], int | None]:
         """The columns to show, and how far they are scrolled; None if there is no need to."""

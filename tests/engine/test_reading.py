@@ -1,0 +1,189 @@
+"""A file as people save it gives the same data as a clean one, or a message with its cause."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+import engine.formats.grid
+from engine.errors import InputError
+from engine.formats.decimals import scaled_column
+from engine.numbers import parse, show
+from engine.sources import load
+
+CLEAN = "len,width,kind\n1.5,-2,cat\n0.25,30,dog\n-4,0.5,cat\n2,1,dog\n"
+BODY = CLEAN.partition("\n")[2]
+ROWS = [(1.5, -2), (0.25, 30), (-4, 0.5), (2, 1)]
+FULL_WIDTH = {ord(c): ord(c) + 0xFEE0 for c in "0123456789.-"}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **typed):
+        path = tmp_path / "data.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load(str(path), {name.replace("_", "-"): text for name, text in typed.items()})
+
+    return read
+
+
+def contents(data):
+    return [data.x(row) for row in range(len(data.rows))], data.sides
+
+
+def with_column(heading, cells):
+    return "".join(
+        f"{cell},{line}\n" for cell, line in zip([heading, *cells], CLEAN.splitlines(), strict=True)
+    )
+
+
+SAME = {
+    "no header": BODY,
+    "BOM": "\ufeff" + CLEAN,
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", "   "),
+    "spaces, then a tab": BODY.replace(",c", "\tc").replace(",d", "\td").replace(",", " "),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "decimal commas and tabs": CLEAN.replace(",", "\t").replace(".", ","),
+    "decimal commas and spaces": BODY.replace(",", " ").replace(".", ","),
+    "quoted": "\n".join('"' + line.replace(",", '" , "') + '"' for line in CLEAN.splitlines()),
+    "padded": CLEAN.replace(",", " ,\u00a0"),
+    "title": "Pets, 2026\n\n" + CLEAN,
+    "title and no header": "Pets\n" + BODY,
+    "title of a spreadsheet": "Pets,,\n,,\n" + CLEAN,
+    "units": CLEAN.replace("kind\n", "kind\ncm,cm,\n"),
+    "comments": "# by me, today\n" + CLEAN.replace("dog\n", "dog\n# more, 1, 2\n"),
+    "header as a comment": "# " + CLEAN.replace(",", " "),
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "exponents": CLEAN.replace("30", "3E+1").replace("0.25", "2.5e-1"),
+    "letter case": CLEAN.replace("cat", "CAT", 1).replace("dog", "Dog", 1),
+    "full width": CLEAN.translate(FULL_WIDTH),
+    "typeset minus": CLEAN.replace("-", "−"),
+    "Id": with_column("Id", "7395"),
+    "counter": with_column("", "0123"),
+    "row names of R": "len width kind\n"
+    + "".join(f'"{i}" {x.replace(",", " ")}\n' for i, x in enumerate(BODY.split(), 1)),
+    "names": with_column("name", "abcd").replace("cat", "0").replace("dog", "1"),
+    "target first": with_column("Label", ["-1", "+1", "-1.0", "1"]),
+    "yes and no": CLEAN.replace("cat", "no").replace("dog", "Yes"),
+    "true and false": CLEAN.replace("cat", "FALSE").replace("dog", "TRUE"),
+    "numbers, not their spelling": CLEAN.replace("cat", "9").replace("dog", "10"),
+}
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_a_variant_reads_as_the_clean_file(read, variant):
+    assert contents(read(SAME[variant])) == (ROWS, [-1, 1, -1, 1])
+
+
+REFUSED = {
+    "gap": (CLEAN.replace("30", ""), "line 3, column 2 (width)", "--skip-incomplete"),
+    "NA in the first row": (BODY.replace("1.5", "NA"), "line 1, column 1", "--skip-incomplete"),
+    "failed formula": (CLEAN.replace("0.25", "#N/A"), "line 3, column 1", "--skip-incomplete"),
+    "missing class": (CLEAN.replace("dog", "?", 1), "line 3, column 3", "--skip-incomplete"),
+    "short row": (CLEAN + "1,2\n", "line 6: 2 cells", "--skip-incomplete"),
+    "long row": (CLEAN + "1,2,3,cat\n", "line 6: 4 cells", "--skip-incomplete"),
+    "typo": (CLEAN.replace("30", "3O"), "line 3, column 2", "'3O' is not a number"),
+    "typo in the first row": (BODY.replace("1.5", "l.5"), "line 1, column 1", "--header"),
+    "infinity": (CLEAN.replace("30", "inf"), "line 3", "not a number"),
+    "huge exponent": (CLEAN.replace("30", "1e999999999"), "line 3", "out of range"),
+    "three classes": (CLEAN + "1,1,eel\n", "line 6, column 3", "--classes"),
+    "one class": (CLEAN.replace("dog", "cat"), "only one class", "--target"),
+    "two text columns": ("kind,sex,len\ncat,m,1\ndog,f,2\ncat,f,3\n", "which column", "--target"),
+    "thousands or decimal": ("1,234\t5\t0\n2,500\t6\t1\n", "line 1, column 1", "--decimal"),
+    "both marks": ("1,5;2.5;0\n1;2;1\n", "line 1", "--decimal"),
+    "open quote": (CLEAN.replace("dog", '"dog', 1), "line 3", "quotation marks"),
+    "not UTF-8": (CLEAN.replace("cat", "é").encode("cp1252"), "line 2", "--encoding"),
+    "UTF-16": (CLEAN.encode("utf-16"), "line 1", "--encoding"),
+    "empty": ("\n\n", "no rows", "give"),
+    "prose": ("Dear all,\nhello there.\n", "no column holds numbers", "Give"),
+    "broken workbook": (b"PK\x03\x04junk", "not a readable", "CSV"),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_a_fault_is_named_with_its_place_and_remedy(read, fault):
+    content, *words = REFUSED[fault]
+    with pytest.raises(InputError) as error:
+        read(content)
+    assert [word for word in words if word not in str(error.value)] == []
+
+
+def test_the_flags_settle_those_faults(read):
+    skipped = read(CLEAN + "1,2\n?,3,dog\n", skip_incomplete="on")
+    assert contents(skipped)[0] == ROWS
+    assert "2 incomplete rows (line 6 and 7)" in skipped.notes[0]
+    assert read(CLEAN + "1,1,eel\n", classes="DOG,cat").sides == [1, -1, 1, -1]
+    assert read(CLEAN + "1,1,eel\n", classes="rest,eel").sides == [-1, -1, -1, -1, 1]
+    assert read(with_column("sex", "mffm"), target="SEX").sides == [1, -1, -1, 1]
+    assert read(REFUSED["thousands or decimal"][0], decimal="point").x(0) == (1234, 5)
+    assert read(REFUSED["thousands or decimal"][0], decimal="comma").x(1) == (2.5, 6)
+    assert contents(read(CLEAN.encode("utf-16"), encoding="utf-16"))[0] == ROWS
+    assert contents(read("0,1,2\n" + BODY, header="1"))[0] == ROWS
+    assert read(CLEAN, inputs="Width,1").x(0) == (-2, 1.5)
+    assert read(with_column("Id", "1234"), inputs="1-2").x(3) == (4, 2)
+
+
+def test_the_note_says_what_was_used_and_left_out(read):
+    assert read("Pets\n" + with_column("Id", "1234")).notes == (
+        "data.csv: 4 rows; inputs len and width; target kind (cat low, dog high). "
+        "Left out: Id; 1 title or comment (line 1).",
+    )
+
+
+def test_a_workbook(tmp_path):
+    book, path = Workbook(), str(tmp_path / "pets.xlsx")
+    for row in (
+        ["Pets"],
+        [],
+        ["len", "width", "t"],
+        *([*x, i % 2 == 1] for i, x in enumerate(ROWS)),
+    ):
+        book.active.append([None, *row])
+    book.create_sheet("empty")
+    book.save(path)
+    assert contents(load(path, {})) == (ROWS, [-1, 1, -1, 1])
+    for row in ([1, 0], [2, 1]):
+        book["empty"].append(row)
+    book.save(path)
+    with pytest.raises(InputError, match="--sheet"):
+        load(path, {})
+    assert load(path, {"sheet": "EMPTY"}).rows == [(1,), (2,)]
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"), [("MAX_BYTES", "MB"), ("MAX_LINES", "lines"), ("MAX_COLUMNS", "columns")]
+)
+def test_input_past_a_limit_is_refused(read, monkeypatch, limit, words):
+    monkeypatch.setattr(engine.formats.grid, limit, 2)
+    with pytest.raises(InputError, match=f"over the limit .* {words}"):
+        read(CLEAN)
+
+
+def test_a_thousand_inputs(read):
+    data = read("".join(",".join([f"{row}.5"] * 1000) + f",{row % 2}\n" for row in range(3)))
+    assert data.x(2) == (2.5,) * 1000
+
+
+def test_a_file_named_as_a_gate_needs_its_path(perceptron):
+    Path("and").write_text(CLEAN)
+    assert "write ./and" in perceptron("train and").err
+    assert "cat low" in perceptron("train ./and").err
+
+
+@given(
+    st.lists(
+        st.from_regex(r"[+-]?[0-9]{1,9}(\.[0-9]{0,12})?(e-?[0-9])?", fullmatch=True), min_size=1
+    )
+)
+def test_decimals_are_read_and_written_exactly(cells):
+    digits, places = scaled_column("\n".join(cells), "point")
+    assert [Fraction(n, 10**places) for n in digits] == [*map(Fraction, cells)]
+    assert [Fraction(show(parse(cell))) for cell in cells] == [*map(Fraction, cells)]

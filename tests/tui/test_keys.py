@@ -1,0 +1,139 @@
+"""The main screen under Pilot."""
+
+import re
+
+import pytest
+from textual.widgets import DataTable
+
+from tests.support import dataset, run_of
+from tests.tui.driving import opened, piloted
+from tui.screens.main import KEYS
+from tui.terminal import Charset
+
+
+@piloted
+async def test_every_moving_key():
+    journey = {
+        "j down right": 3, "k": 2, "up": 1, "left left": 0, "n n": 4, "n n n": 8, "N": 6,
+        "right_square_bracket": 8, "] ]": 16, "[": 12, "pagedown": 21, "pageup pageup": 3,
+        "G": 24, "g": 0, "end j": 24, "home": 0, "colon =18 enter": 18, "colon =3 escape": 18,
+    }  # fmt: skip
+    async with opened() as user:
+        for keys, step in journey.items():
+            await user.press(keys)
+            assert f"step {step}/24" in user.status, keys
+
+
+@piloted
+async def test_the_table_holds_one_page_and_keeps_rows_that_were_seen():
+    async with opened(run_of("xor", epochs="100000"), at=30_000) as user:
+        table = user.app.main.query_one(DataTable)
+        assert table.row_count == 9
+        assert table.get_row_at(table.cursor_row)[0] == "30000"
+        screen = await user.press("k k")
+        assert table.get_row_at(table.cursor_row)[0] == "29998"
+        assert "30000" in screen
+        assert "30001" not in screen
+
+
+@piloted
+async def test_a_flag_is_not_the_same_as_being_right_now():
+    async with opened(at=4) as user:
+        assert len(re.findall(r"\[ok\] passed +no", user.text)) == 2
+        assert re.search(r"1 1 +\[!!\] corrected +yes", user.text)
+
+
+@pytest.mark.parametrize(
+    ("step", "title"),
+    [
+        (0, "no line: all fires"),
+        (3, "no line: nothing fires"),
+        (6, "off to the right"),
+        (18, "boundary"),
+    ],
+)
+@piloted
+async def test_the_plot_says_what_is_so(step, title):
+    async with opened(at=step) as user:
+        assert title in user.text
+
+
+@piloted
+async def test_play_runs_to_the_end_and_states_the_result():
+    async with opened(play=True) as user:
+        assert "playing 4/s" in user.status
+        await user.press("space minus")
+        assert "paused 2/s" in user.status
+        await user.press("+ + + + + space")
+        assert "Result: 2*x1 + 1*x2 - 3 = 0" in await user.sees("converged")
+
+
+@piloted
+async def test_carrying_on_past_the_limit():
+    async with opened(run_of(epochs="2")) as user:
+        assert "Press m to carry on to epoch 20" in await user.press("G")
+        assert "limit" in user.status
+        await user.press("m")
+        assert re.search("step 24/24.*converged", user.status)
+
+
+@piloted
+async def test_a_long_journey_shows_progress_and_escape_stops_it():
+    async with opened(run_of("xor", epochs="1e12"), at=7) as user:
+        await user.press("G")
+        await user.sees("scanning")
+        await user.press("escape j")
+        assert re.search("step 8 .*paused", user.status)
+
+
+@piloted
+async def test_help_lists_every_binding():
+    async with opened() as user:
+        screen = await user.press("f1")
+        assert [key.help for key in KEYS if key.help not in screen] == []
+        assert "Help" not in await user.press("escape")
+        await user.press("q")
+        assert user.app.return_code == 0
+
+
+@piloted
+async def test_braille():
+    async with opened(at=18) as user:
+        assert re.search("[\u2801-\u28ff]", await user.press("b"))
+        assert (await user.press("b")).count("\\") > 5
+    async with opened(at=18, charset=Charset(True, False)) as user:
+        assert "Braille needs" in await user.press("b")
+
+
+@piloted
+async def test_wide_data_scrolls_sideways_and_plots_distances():
+    rows = [[(row * 7 + i * i) % 10 for i in range(30)] for row in range(200)]
+    async with opened(run_of(dataset(rows, [1, -1] * 100)), at=150) as user:
+        assert "distance from the line" in user.text
+        assert re.search(r"= \d+ passed +! \d+ corrected +· 50 waiting", user.text)
+        assert " w1 " in user.app.screen_text()[2]
+        await user.press("l l")
+        assert " w1 " not in user.app.screen_text()[2]
+
+
+@piloted
+async def test_a_float_run_says_where_it_parts_once_it_is_there():
+    run = run_of(weights="0.3,-0.1", threshold="0.2", fixed="on", rate="0.1", float="on")
+    async with opened(run, at=7) as user:
+        assert "Floats part" not in user.text
+        assert "at step 8" in await user.press("j")
+
+
+@piloted
+async def test_float_overflow_ends_with_a_message():
+    async with opened(run_of(float="on", rate="1e308")) as user:
+        assert "Floats overflow at step 6" in await user.press("G")
+        assert "converged" not in user.text
+
+
+@piloted
+async def test_small_terminals_keep_what_matters_most():
+    async with opened(at=18, size=(60, 14)) as user:
+        assert all(words in user.text for words in ("step 18", "trace", "net = 2*0"))
+        await user.pilot.resize_terminal(20, 5)
+        assert "Too small" in await user.press("j")

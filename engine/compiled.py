@@ -18,11 +18,14 @@ from engine.shuffle import shuffle
 from engine.state import NEVER, State, Until
 
 SUM_LIMIT = 2**62 - 1  # for w.x and for the bias, so that their sum fits in an int64
-UNROLLED_WIDTH = 7  # up to here the width is compiled in; wider rows fill whole vectors
+UNROLLED_WIDTH = 11  # up to here the width is compiled in; wider rows fill whole vectors
 VECTOR = 8
 FEWEST_CORRECTIONS = 500  # a type with less room than this would spend its time between calls
 
-_learn = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(learn)
+# An unsigned index needs no test for being negative; _nrt turns off reference counting.
+_learn = numba.njit(
+    cache=True, nogil=True, error_model="numpy", locals={"taken": numba.uint32}, _nrt=False
+)(learn)
 _shuffle = numba.njit(cache=True)(shuffle)
 
 
@@ -61,10 +64,11 @@ class Compiled:
         self._w_limits = {"float64": 0}
         if self._exact:
             self._largest_x = largest = max(1, int(table.max()), -int(table.min()))
-            self._x_type = next((f"int{n}" for n in (16, 32) if largest < 2 ** (n - 1)), "int64")
-            limit = SUM_LIMIT // (largest * width)
-            self._w_limits = {"int64": limit}
+            self._w_limits = {"int64": (limit := SUM_LIMIT // (largest * width))}
             if not self._unrolled:
+                self._x_type = next(
+                    (f"int{n}" for n in (16, 32) if largest < 2 ** (n - 1)), "int64"
+                )
                 self._w_limits = {"int32": min(limit, 2**31 - 1), "int64": limit}
                 width += -width % VECTOR
         self._rows = np.zeros((len(rows), width), dtype=self._x_type)

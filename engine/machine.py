@@ -242,6 +242,11 @@ class Machine:
 
     # True values
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every input and setting is a whole number, so that nothing is scaled."""
+        return not self._net_places
+
     def net(self, scaled: Scalar) -> Number:
         return scaled if isinstance(scaled, float) else unscale(scaled, self._net_places)
 

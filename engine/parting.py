@@ -14,12 +14,23 @@ class ExactTwin:
         settings = floats.settings._replace(float=False, bipolar_inputs=False)
         self.machine = Machine(floats.data, settings)
         self._state = self.machine.start
+        self._largest_start = max(
+            map(abs, (*self._state.w, self._state.bias, self.machine.rule.band))
+        )
+        self._largest_x = None
+        if self.machine.is_whole:
+            self._largest_x = max(
+                1, max(map(max, self.machine.rows)), -min(map(min, self.machine.rows))
+            )
         self.note: str | None = None
         self.step: int | None = None  # where they part, or where comparing stopped
 
-    def follow(self, before: State, verdicts: bytearray) -> None:
-        """Take the steps that the float run took from `before`."""
+    def follow(self, before: State, after: State, verdicts: bytearray) -> None:
+        """Take the steps that the float run took between these states."""
         if self.note:
+            return
+        if self._nothing_rounds(after):
+            self._state = after._replace(w=tuple(map(int, after.w)), bias=int(after.bias))
             return
         if self._floats.compiled and not self.machine.is_fast:
             self.step = before.step
@@ -28,7 +39,7 @@ class ExactTwin:
                 "were not compared: the exact numbers are too long to keep up."
             )
             return
-        state, exact = self.machine.advance(self._state, Until(before.step + len(verdicts)))
+        state, exact = self.machine.advance(self._state, Until(after.step))
         if exact == verdicts:
             self._state = state
             return
@@ -40,6 +51,14 @@ class ExactTwin:
             f"Floats part from exact arithmetic at step {self.step}: rounding makes net "
             f"{show(rounded.net)}, not {show(true.net)}, so y is {_y(rounded)}, not {_y(true)}."
         )
+
+    def _nothing_rounds(self, state: State) -> bool:
+        """Floats are exact on whole numbers until some sum could pass 2**53."""
+        if self._largest_x is None:
+            return False
+        start, rule = self.machine.start, self.machine.rule
+        growth = state.corrections * rule.rate * rule.gain * self._largest_x
+        return (self._largest_start + growth) * self._largest_x * (len(start.w) + 1) < 2**53
 
 
 def _step(machine: Machine, state: State, number: int) -> Step:

@@ -59,10 +59,11 @@ def learn(
         net = total + bias
         if net - net:  # only a float that has overflowed
             break
-        margin = side * net  # comparing this, not net, spares the processor a coin-toss branch
-        y = side if margin > band else -side if margin < -band else y_in_band
-        step, taken, error = step + 1, taken + 1, 0
+        step, taken, y, error = step + 1, taken + 1, side, 0
+        if side * net > band:  # one test for both classes spares the processor a coin toss
+            continue
 
+        y = -side if side * net < -band else y_in_band
         if y != side:
             error = side * gain if y else side
             change = rate * error

@@ -87,7 +87,7 @@ class Run:
         else:
             outcome = self._outcome_at(state, stop)
         if self.twin:
-            self.twin.follow(before, verdicts)
+            self.twin.follow(before, state, verdicts)
         self._leave_checkpoint(state)
         self.frontier, self.outcome = state, outcome
         self._seconds += perf_counter() - started

@@ -20,7 +20,7 @@ SAMPLE_LINES = 60
 DELIMITERS = "\t;,|"
 SPACES = " "  # as a delimiter: any run of white space
 # A spreadsheet's #N/A or #DIV/0! is a cell that went wrong, not a comment.
-COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%)")
+COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|//|%|```)")
 
 Record = tuple[int, list[str]]  # a line number, and that line's cells
 

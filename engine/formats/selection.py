@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
+from unicodedata import normalize
 
-from engine.dataset import Dataset
+from engine.dataset import Dataset, numbered_inputs
 from engine.errors import InputError, suggestion
 from engine.formats.decimals import decimal_mark, looks_numeric, scaled_column
 from engine.formats.table import MISSING, Table, is_missing, is_value
@@ -38,7 +39,7 @@ def join_list(items: Sequence[str]) -> str:
 
 
 def _fold(text: str) -> str:
-    return " ".join(plain(text).casefold().split())
+    return " ".join(normalize("NFC", plain(text)).casefold().split())
 
 
 def _class_key(label: str) -> Exact | str:
@@ -130,7 +131,8 @@ class Columns:
             return self.find(choices["target"].strip(), "target")
         table, inputs = self.table, self.find_all(choices.get("inputs", ""))
         free = [i for i in self.filled if i not in inputs and i not in self.ids]
-        named = [i for i in free if _fold(table.header[i]) in TARGET_NAMES]
+        named = [i for i, name in enumerate(table.header) if _fold(name) in TARGET_NAMES]
+        named = [i for i in named if i not in inputs]
         if len(named) == 1:
             return named[0]
         if free and not named:
@@ -167,9 +169,11 @@ def _sides(
     classes, table = columns.classes(target), columns.table
     where = f"{table.title(target)} of {table.name}"
     known = listed([quoted(label) for label in classes.values()], 6)
+    if not classes:
+        raise InputError(f"{where} is empty; fill it in, or name another with --target.", "target")
     if len(classes) < 2:
         raise InputError(
-            f"{where} holds only one class, {known or 'none'}. Add rows of another, or name a "
+            f"{where} holds only one class, {known}. Add rows of another, or name a "
             "different column with --target.",
             "target",
         )
@@ -265,6 +269,9 @@ def select(table: Table, choices: Mapping[str, str]) -> Dataset:
 def _inputs(columns: Columns, target: int, wanted: str | None) -> list[int]:
     table = columns.table
     usable = [i for i in columns.numeric if i != target and i not in columns.ids]
+    by_name = {_fold(table.header[column]): column for column in usable}
+    if set(by_name) == set(names := numbered_inputs(len(usable))):  # so that x1 is the file's x1
+        usable = [by_name[name] for name in names]
     inputs = columns.find_all(wanted) if wanted else usable
     if target in inputs:
         raise InputError(f"--inputs: {table.title(target)} is the target; leave it out.", "inputs")

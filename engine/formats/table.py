@@ -155,7 +155,7 @@ def _collect(grid: Grid, layout: _Layout, passed_over: list[int]) -> Table:
     while chunk := list(islice(grid.records, 1 + CHUNK_CELLS // widest)):
         rows = []
         for number, cells in chunk:
-            if len(cells) != widest or not cells[0][-1:].isalnum() or cells[0][0] in "#%/":
+            if len(cells) != widest or not cells[0][-1:].isalnum() or cells[0][0] in "#%/`":
                 tidy = _tidy(cells)
                 if not tidy:
                     continue

@@ -66,6 +66,9 @@ SAME = {
     "letter case": CLEAN.replace("cat", "CAT", 1).replace("dog", "Dog", 1),
     "full width": CLEAN.translate(FULL_WIDTH),
     "typeset minus": CLEAN.replace("-", "−"),
+    "accents, composed or not": CLEAN.replace("cat", "c\u00e1t", 1).replace("cat", "ca\u0301t"),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "x2 before x1": "x2,x1,t\n" + "".join(f"{b},{a},{i % 2}\n" for i, (a, b) in enumerate(ROWS)),
     "Id": with_column("Id", "7395"),
     "counter": with_column("", "0123"),
     "row names of R": "len width kind\n"
@@ -95,6 +98,7 @@ REFUSED = {
     "infinity": (CLEAN.replace("30", "inf"), "line 3", "not a number"),
     "huge exponent": (CLEAN.replace("30", "1e999999999"), "line 3", "out of range"),
     "three classes": (CLEAN + "1,1,eel\n", "line 6, column 3", "--classes"),
+    "empty target": ("x1,x2,t\n0,0,\n0,1,\n", "t of data.csv is empty", "--target"),
     "one class": (CLEAN.replace("dog", "cat"), "only one class", "--target"),
     "two text columns": ("kind,sex,len\ncat,m,1\ndog,f,2\ncat,f,3\n", "which column", "--target"),
     "thousands or decimal": ("1,234\t5\t0\n2,500\t6\t1\n", "line 1, column 1", "--decimal"),

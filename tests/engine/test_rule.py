@@ -86,3 +86,17 @@ def test_float_overflow_is_never_taken_for_convergence(rows):
     assert run.outcome == "overflow"
     assert all(np.isfinite(step.net) for step in run.steps(1, NEVER))
     assert np.isfinite(run.frontier.w).all()
+
+
+@given(problems())
+def test_a_float_run_names_the_first_step_that_exact_arithmetic_decides_otherwise(problem):
+    data, settings = problem
+    floats, exact = (naive(data, settings._replace(float=on))[1] for on in (True, False))
+    pairs = enumerate(zip(floats, exact, strict=False), 1)
+    parting = next((number for number, (a, b) in pairs if a[2] != b[2]), None)
+    assert finished(Run(data, settings._replace(float=True))).twin.step == parting
+
+
+def test_whole_numbers_part_too_once_they_outgrow_a_float():
+    run = finished(run_of(float="on", weights=f"{2**53},1", threshold=str(2**53), at_zero="silent"))
+    assert run.twin.step == 4

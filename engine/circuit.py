@@ -218,9 +218,22 @@ def read_addend(text: str, bits: int = MAX_BITS) -> int:
     return int(digits)
 
 
-def add(a: int, b: int, learned: bool, width: int = 0) -> tuple[int, Signals]:
-    """The sum, read off the outputs of a ripple-carry adder, and all of its signals."""
-    width = max(width, a.bit_length(), b.bit_length(), 1)
+class Addition(NamedTuple):
+    a: int
+    b: int
+    total: int
+    signals: Signals
+
+    def columns(self) -> dict[str, list[int]]:
+        """The sum as it is written by hand, each row from its lowest bit up."""
+        values, bits = self.signals.values, range(len(self.signals.outputs) - 1)
+        a, b, carries = ([values[f"{name}.{bit}"] for bit in bits] for name in ("a", "b", "carry"))
+        return {"carry": [values["cin"], *carries], "a": a, "b": b, "sum": self.signals.outputs}
+
+
+def add(a: int, b: int, learned: bool, width: int = 1) -> Addition:
+    """The total is read off the outputs of a ripple-carry adder at least so many bits wide."""
+    width = max(width, a.bit_length(), b.bit_length())
     bits = [number >> bit & 1 for number in (a, b) for bit in range(width)]
     signals = fire(ripple_adder(width, learned), [*bits, 0])
-    return int("".join(map(str, reversed(signals.outputs))), 2), signals
+    return Addition(a, b, int("".join(map(str, reversed(signals.outputs))), 2), signals)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from engine.machine import Machine, Step
-from engine.numbers import Number, show
+from engine.machine import Machine
+from engine.numbers import Number, show, unscale
 from engine.state import Weights
+from engine.step import Step
 
 T = TypeVar("T")
 CACHED_CELLS = 20_000
@@ -55,6 +56,7 @@ class Cells(Generic[T]):
     ) -> None:
         self._machine, self._make, self._after = machine, make, after
         self._weights: tuple[object, list[T]] = (None, [])
+        self._input = lru_cache(CACHED_CELLS)(lambda x: make(unscale(x, machine.data.places)))
         cache = lru_cache(maxsize=max(16, CACHED_CELLS // machine.width))
         self._pattern, self._reaction = cache(self._make_pattern), cache(self._make_reaction)
 
@@ -74,7 +76,7 @@ class Cells(Generic[T]):
     def _make_pattern(self, row: int) -> list[T]:
         data = self._machine.data
         t = self._machine.settings.coded(data.sides[row])
-        return [*map(self._make, (row + 1, *data.x(row), t))]
+        return [self._make(row + 1), *map(self._input, data.rows[row]), self._make(t)]
 
     def _make_weights(self, weights: Weights) -> list[T]:
         return [*map(self._make, (*weights.w, weights.bias * self._machine.settings.offset_sign))]

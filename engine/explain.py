@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from engine.machine import Step
 from engine.numbers import Number, show
 from engine.settings import Settings
 from engine.state import Weights
+from engine.step import Step
 
 Spell = Callable[[Number], str]
 ALL = 10**9

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from engine.machine import Step
+from engine.step import Step
 
 
 class Flag(Enum):

@@ -16,6 +16,7 @@ from engine.rule import RIGHT, UNDECIDED, Rule, Scalar, learn
 from engine.settings import Settings, check_fit
 from engine.shuffle import shuffle
 from engine.state import NEVER, State, Until, Weights
+from engine.step import Step
 
 if TYPE_CHECKING:
     from engine.compiled import Compiled
@@ -185,7 +186,7 @@ class Machine:
         )
         return State(*clock, tuple(w), bias)
 
-    def steps(self, state: State) -> Iterator["Step"]:
+    def steps(self, state: State) -> Iterator[Step]:
         """Single steps from here on. It is for the caller to know where the run ends."""
         rows, sides, width, rule, unread = self.rows, self.data.sides, self.width, self.rule, [0]
         w, last_epoch = list(state.w), -1
@@ -272,41 +273,3 @@ class Machine:
 
     def has_overflowed(self, state: State) -> bool:
         return self.settings.float and not all(map(isfinite, (*state.w, state.bias)))
-
-
-class Step(NamedTuple):
-    """One row shown to the neuron. True values are worked out only when asked for."""
-
-    machine: Machine
-    before: State
-    after: State
-    row: int
-    scaled_net: Scalar
-    y_side: int
-    error: int  # the factor e in dw = rate*e*x; 0 unless the step is a correction
-
-    @property
-    def number(self) -> int:
-        return self.after.step
-
-    @property
-    def t(self) -> int | None:
-        return self.machine.settings.coded(self.machine.data.sides[self.row])
-
-    @property
-    def y(self) -> int | None:
-        return self.machine.settings.coded(self.y_side)
-
-    @property
-    def net(self) -> Number:
-        return self.machine.net(self.scaled_net)
-
-    @property
-    def t_minus_y(self) -> int:
-        """As the error, except under --bipolar with --update target."""
-        settings = self.machine.settings
-        return (
-            self.error * 2
-            if settings.bipolar and self.y_side and settings.update == "target"
-            else self.error
-        )

@@ -1,8 +1,9 @@
 """Where a float run first decides a step differently from exact arithmetic."""
 
-from engine.machine import Machine, Step
+from engine.machine import Machine
 from engine.numbers import show
 from engine.state import State, Until
+from engine.step import Step
 
 
 class ExactTwin:

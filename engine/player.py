@@ -15,7 +15,6 @@ from engine.ending import Ending, conclude
 from engine.events import Event, Moved, Progressed
 from engine.history import History
 from engine.run import Run
-from engine.settings import MAX_EPOCHS
 from engine.state import Until
 
 SPEEDS = (1, 2, 4, 10, 30, 100, 1_000, 10_000, 100_000)
@@ -85,9 +84,7 @@ class Player:
 
     def carry_on(self) -> None:
         """Allow ten times the epochs so far, and go to the new end."""
-        epochs = min(MAX_EPOCHS, 10 * self.run.frontier.epoch)
-        state = self.state
-        self.load(self.run.with_epochs(epochs), state.step)
+        self.load(self.run.with_epochs(self.run.longer_limit), self.state.step)
         self.seek(Until())
 
     def _go(self, until: Until) -> None:

@@ -16,11 +16,12 @@ from time import perf_counter
 from typing import Literal
 
 from engine.dataset import Dataset
-from engine.machine import Machine, Step
+from engine.machine import Machine
 from engine.parting import ExactTwin
 from engine.rule import Scalar
-from engine.settings import DEFAULT_EPOCH_LIMIT, Settings
+from engine.settings import DEFAULT_EPOCH_LIMIT, MAX_EPOCHS, Settings
 from engine.state import State, Until
+from engine.step import Step
 
 Outcome = Literal["converged", "cycle", "limit", "overflow"]
 
@@ -64,6 +65,11 @@ class Run:
         fork._checkpoints, fork._recent = [*self._checkpoints], deque(maxlen=self._recent.maxlen)
         fork._page = lru_cache(maxsize=PAGES_KEPT)(fork._replay_page)
         return fork
+
+    @property
+    def longer_limit(self) -> int:
+        """What carrying on sets --epochs to."""
+        return min(MAX_EPOCHS, 10 * self.frontier.epoch)
 
     def with_epochs(self, epochs: int) -> "Run":
         """A run at its limit, allowed more epochs. It goes on from where this one stopped."""

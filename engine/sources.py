@@ -48,6 +48,7 @@ def file_choices(typed: Mapping[str, str]) -> dict[str, str]:
     given = {option.name: typed.get(option.name, "") for option in FILE_OPTIONS}
     if given["skip-incomplete"] == "off":
         del given["skip-incomplete"]
+    given["decimal"] = str(DECIMAL.parse(given["decimal"]) or "")
     return {name: text for name, text in given.items() if text.strip()}
 
 
@@ -74,13 +75,8 @@ def open_table(path: str, choices: Mapping[str, str]) -> "Table":
 def from_table(table: "Table", path: str, choices: Mapping[str, str]) -> Dataset:
     from engine.formats.selection import select
 
-    mark = DECIMAL.parse(choices.get("decimal", ""))
     with _no_collecting():
-        return replace(
-            select(table, {**choices, "decimal": str(mark or "")}),
-            source=path,
-            choices=tuple(choices.items()),
-        )
+        return select(table, path, choices)
 
 
 def find_file(word: str, other_words: Iterable[str] = ()) -> str:

@@ -76,8 +76,11 @@ def naive(data, s):
 tenths = st.integers(-20, 20).map(lambda n: Fraction(n, 10))
 
 
+few_epochs = st.integers(1, 12)
+
+
 @st.composite
-def problems(draw, epochs=st.integers(1, 12), orders=("cyclic", "restart", "list")):
+def problems(draw, epochs=few_epochs, orders=("cyclic", "restart", "list")):
     """Small data with any settings."""
     width, count = draw(st.integers(1, 4)), draw(st.integers(2, 6))
     rows = draw(

@@ -42,6 +42,8 @@ def launch(
     command_names: Sequence[str],
 ) -> int:
     step = int(str(AT.parse(at)))
+    if word in command_names:
+        raise InputError(f"Put the command first, as in: perceptron {word} --rate 0.5")
     if word == "-" and has_terminal():
         raise InputError("The app needs standard input for its keys; give a file, or use trace.")
     run = commands.open_run(word, typed, command_names)

@@ -64,12 +64,12 @@ class Painter:
                 continue
             yield self._move(x, y)
             if cell == BLANK and (count := self._blanks(cells[x - left :], shown[x:])):
-                yield f"{self._write(('', ''))}\x1b[{count}X"
+                yield f"{self._write(BLANK)[:-1]}\x1b[{count}X"
                 shown[x : x + count], self._cursor = [BLANK] * count, (x, y)
             else:
                 yield self._write(cell)
                 # Terminals disagree on how wide some characters are, so do not count on those.
-                narrow = len(cell[0]) == 1 and cell_len(cell[0]) == 1
+                narrow = len(cell[0]) == 1 and (cell[0] < "~" or cell_len(cell[0]) == 1)
                 shown[x], self._cursor = cell, (x + 1, y) if narrow else None
 
     @staticmethod

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
-from textual import events
+from textual import constants, events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
 from textual.app import App
@@ -32,6 +32,7 @@ from engine.words import printable
 from tui.painter import Painter, Piece
 
 SLOW_LINK = 12_000  # bytes a second that play may send, so that a 16 KB/s link never queues
+ESCAPE_DELAY = 0.04  # seconds of silence that tell Escape from the start of an arrow key
 LAST_WORD = 1.5  # seconds that a signalled exit may spend on a terminal that does not read
 # Only the app's own glyphs, cell for cell.
 _STAND_INS = {"-": "─", "=": "━", "|": "│", "+": "┌┐└┘├┤┬┴┼╭╮╰╯", "_": "▁▂", ":": "▃▄▅", "#": "▆▇█"}
@@ -104,6 +105,8 @@ class TerminalApp(App[None], inherit_bindings=False):
     def __init__(self, charset: Charset) -> None:
         for stale in ("COLUMNS", "LINES"):
             os.environ.pop(stale, None)
+        if "ESCDELAY" not in os.environ:
+            constants.ESCAPE_DELAY = ESCAPE_DELAY  # type: ignore[misc]
         colour = not os.environ.get("NO_COLOR")
         super().__init__(ansi_color=True, driver_class=None if sys.platform == "win32" else _Driver)
         self.theme = "ansi-dark"  # only the terminal's own colours, so it suits light ones too
@@ -225,7 +228,7 @@ if sys.platform != "win32":
             )
             alert_until = 0.0  # a lone Escape is known by the silence after it
             while True:
-                timeout = 0.02 if monotonic() < alert_until else None
+                timeout = 0.01 if monotonic() < alert_until else None
                 ready = select.select([self.fileno, self._alarm], [], [], timeout)[0]
                 if self._alarm in ready:
                     os.read(self._alarm, 1)

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from engine.check.names import COUNTERS, WEIGHTS, Meaning
 from engine.check.sheet import Sheet, SheetColumn, Value
 from engine.columns import UNDECIDED, Cells, columns, unchanged
-from engine.machine import Step
 from engine.numbers import Exact, Number
 from engine.run import Run
 from engine.state import NEVER, Until
+from engine.step import Step
 
 NOISE = Fraction(1, 10**11)
 COUNTED = {"step": ("step", "taken"), "epoch": ("epoch",), "row": ("row", "taken")}
@@ -112,57 +112,54 @@ def _agrees(found: Value, expected: Number | None, rounding: Exact, unit: Exact)
     if expected is None or isinstance(found, str):
         return expected is None and found == UNDECIDED
     exact = Fraction(expected)
-    if found.denominator == 1 and not isinstance(expected, float):
-        return abs(found - exact) <= rounding
-    return abs(found - exact) <= rounding + NOISE * max(abs(exact), unit)
+    is_noisy = found.denominator != 1 or isinstance(expected, float)
+    return abs(found - exact) <= rounding + is_noisy * NOISE * max(abs(exact), unit)
+
+
+class _Way:
+    """One way to read a group of columns, and the differences that it has met."""
+
+    def __init__(self, readings: list[Reading]) -> None:
+        self.readings = readings
+        self.differences: list[Difference] = []
+        # A column headed `n` or `iteration` that counts nothing we know is ignored, not wrong.
+        self.is_optional = readings[0].name == "count"
+
+    def read(self, row: int, cells: list[str], step: Step, truth: list[Number | None]) -> None:
+        for reading in self.readings:
+            column, _, source, sign, shift, _ = reading
+            found, expected = column.values.get(cells[column.position]), truth[source]
+            if expected is not None and (shift or sign < 0):
+                expected = expected * sign + shift
+            if found is None or found == expected:
+                continue
+            if not _agrees(found, expected, column.rounding, min(1, step.machine.settings.rate)):
+                self.differences.append(
+                    Difference(row, column.position, reading, step, found, expected)
+                )
 
 
 def _follow(
-    sheet: Sheet, run: Run, steps: Iterator[Step], only_corrections: bool, patience: int = 2
+    sheet: Sheet, run: Run, steps: Iterator[Step], only_corrections: bool, patience: int
 ) -> Comparison:
-    """Go down the sheet until every reading of some column has `patience` differences."""
-    truth, unit = _Truth(run), min(1, run.settings.rate)
-    groups: list[list[tuple[list[Reading], list[Difference]]]] = [
-        [(way, []) for way in ways] for ways in truth.choices(sheet)
-    ]
-    live = [(group, way, found) for group in groups for way, found in group]
-    rows = 0
+    """Go down the sheet until every way to read some column has `patience` differences."""
+    truth = _Truth(run)
+    groups = [[_Way(readings) for readings in ways] for ways in truth.choices(sheet)]
+    live, rows = [way for group in groups for way in group], 0
     for (_, cells), step in zip(sheet.rows, steps, strict=False):
-        values, failed = truth(step), False
-        for _, way, differences in live:
-            for reading in way:
-                column, _, source, sign, shift, _ = reading
-                found, expected = column.values.get(cells[column.position]), values[source]
-                if expected is not None and (shift or sign < 0):
-                    expected = expected * sign + shift
-                if (
-                    found is None
-                    or found == expected
-                    or _agrees(found, expected, column.rounding, unit)
-                ):
-                    continue
-                differences.append(
-                    Difference(rows, column.position, reading, step, found, expected)
-                )
-                failed = True
+        values = truth(step)
+        for way in live:
+            way.read(rows, cells, step, values)
         rows += 1
-        if failed:
-            live = [entry for entry in live if len(entry[2]) < patience]
-            if any(
-                all(len(found) >= patience for _, found in group) and not _is_vague(group[0][0])
-                for group in groups
-            ):
+        if any(len(way.differences) >= patience for way in live):
+            live = [way for way in live if len(way.differences) < patience]
+            if any(set(live).isdisjoint(group) and not group[0].is_optional for group in groups):
                 break
-    best = [max(group, key=lambda way: _fit(way[1], rows)) for group in groups]
-    best = [(way, found) for way, found in best if not (found and _is_vague(way))]
-    readings = sorted((each for way, _ in best for each in way), key=lambda r: r.column.position)
-    differences = sorted((each for _, found in best for each in found), key=lambda d: d[:2])
+    best = [max(group, key=lambda way: _fit(way.differences, rows)) for group in groups]
+    best = [way for way in best if not (way.is_optional and way.differences)]
+    readings = sorted((r for way in best for r in way.readings), key=lambda r: r.column.position)
+    differences = sorted((d for way in best for d in way.differences), key=lambda d: d[:2])
     return Comparison(rows, readings, differences[:2], only_corrections)
-
-
-def _is_vague(way: list[Reading]) -> bool:
-    """A column headed `n` or `iteration` that counts nothing we know is ignored, not wrong."""
-    return way[0].name == "count"
 
 
 def _selections(sheet: Sheet, run: Run) -> Iterator[tuple[Iterator[Step], bool]]:
@@ -191,20 +188,29 @@ def _correction_before(run: Run, step: int) -> int:
     return max(1, run.state(Until(corrections=run.state(Until(step - 1)).corrections)).step)
 
 
+def _comparisons(
+    sheet: Sheet, run: Run, patience: int
+) -> Iterator[tuple[Comparison, Iterator[Step]]]:
+    """Each plausible comparison, with the steps that it did not get to."""
+    for index, (selection, only_corrections) in enumerate(_selections(sheet, run)):
+        steps = islice(selection, len(sheet.rows))
+        comparison = _follow(sheet, run, steps, only_corrections, patience)
+        # An unusual selection must not win by leaving most of the sheet past the end of the run.
+        if not index or comparison.differences or 2 * comparison.rows_checked > len(sheet.rows):
+            yield comparison, steps
+
+
 def compare(sheet: Sheet, run: Run) -> Comparison:
     tried = []
-    for selection, only_corrections in _selections(sheet, run):
-        steps = islice(selection, len(sheet.rows))
-        comparison = _follow(sheet, run, steps, only_corrections)
+    for comparison, rest in _comparisons(sheet, run, patience=2):
         if not comparison.differences and comparison.rows_checked == len(sheet.rows):
             return comparison
-        tried.append((comparison, steps))
+        tried.append((comparison, rest))
     best, rest = max(tried, key=lambda pair: pair[0].fit)
     return best._replace(rows_checked=best.rows_checked + sum(1 for _ in rest))
 
 
 def matches(sheet: Sheet, run: Run, rows: int) -> bool:
     """Whether some reading finds no difference, with the run lasting for so many rows at least."""
-    selections = _selections(sheet, run)
-    tried = (_follow(sheet, run, steps, only, patience=1) for steps, only in selections)
+    tried = (comparison for comparison, _ in _comparisons(sheet, run, patience=1))
     return any(not each.differences and each.rows_checked >= rows for each in tried)

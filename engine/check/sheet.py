@@ -78,8 +78,8 @@ def read_sheet(
     columns = _without_rivals([column for column in columns if _has_numbers(column, rows)], chosen)
     if all(column.meaning.kind in (*COUNTERS, "x", "t") for column in columns):
         raise InputError(
-            f"{grid.name}: nothing to compare; no column of weights, net, y, error or changes holds "
-            "numbers. Head the columns w1, theta, y and so on, or name one, as in --column w1=D."
+            f"{grid.name}: nothing to compare; no column of weights, net, y, error or changes "
+            "holds numbers. Use headings such as w1, theta and y, or name one: --column w1=D."
         )
     filled = {i: printable(headings[i]) for i in range(width) if texts[i] or headings[i]}
     return Sheet(grid.name, columns, rows, filled, passed_over)

@@ -108,4 +108,4 @@ def _short_decimals(text: str) -> tuple[list[int], int] | None:
         return None
     if places > FLOAT_DIGITS or max(max(values), -min(values)) * unit >= 10**FLOAT_DIGITS:
         return None
-    return list(map(round, map(unit.__mul__, values))), places
+    return list(map(float.__round__, map(unit.__mul__, values))), places

@@ -45,7 +45,10 @@ def read_grid(path: str, encoding: str | None = None, sheet: str | None = None) 
         raise InputError(f"--sheet: {name} is text, so it has no sheets; drop the flag.", "sheet")
     lines = _lines(content, name, encoding)
     delimiter = _delimiter(lines)
-    return Grid(name, delimiter, _within_limits(name, _records(name, lines, delimiter)))
+    records = _records(name, lines, delimiter)
+    if max(map(len, lines)) > MAX_COLUMNS:
+        records = _within_limits(name, records)
+    return Grid(name, delimiter, records)
 
 
 def _read_bytes(path: str, name: str) -> bytes:
@@ -125,8 +128,8 @@ def _records(name: str, lines: list[str], delimiter: str) -> Iterator[Record]:
     if delimiter == SPACES:
         yield from ((number, _split(line, SPACES)) for number, line in enumerate(lines, 1))
         return
-    if delimiter in ",;":
-        lines = [line if line.isascii() else _plain_delimiters(line, delimiter) for line in lines]
+    if delimiter in ",;" and not all(map(str.isascii, lines)):
+        lines = [_plain_delimiters(line, delimiter) for line in lines]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 0
     try:
@@ -135,7 +138,8 @@ def _records(name: str, lines: list[str], delimiter: str) -> Iterator[Record]:
             number = reader.line_num
     except csv.Error as error:
         raise InputError(
-            f"{name}, line {number + 1}: cannot split this line ({error}). Check its quotation marks."
+            f"{name}, line {number + 1}: cannot split this line ({error}). "
+            "Check its quotation marks."
         ) from None
 
 

@@ -4,8 +4,9 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
 
 from engine.errors import InputError
 from engine.formats.decimals import TRUTH, looks_numeric
@@ -14,11 +15,13 @@ from engine.numbers import plain
 from engine.words import printable
 
 SAMPLE_ROWS = 60
-CHUNK_CELLS = 50_000
+CHUNK_ROWS = 500  # few enough to stay in the processor's cache while they are turned into columns
+NEEDS_A_LOOK = {"", *"#%/` \t\u00a0\u3000"}  # a row that starts so may be blank, or a comment
 MISSING = r"(?i:|\?+|na|n/a|nan|null|#n/a|#[a-z/0]+[!?]|\.|--+)"
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     name: str
     delimiter: str
     header: list[str]  # a name for each column; empty where it has none
@@ -29,6 +32,11 @@ class Table(NamedTuple):
     ragged: list[tuple[int, int]]  # the line and length of each row that does not fit
     width: int
     passed_over: list[int]  # the lines of titles and comments
+
+    @cached_property
+    def filled(self) -> list[int]:
+        """The columns that hold anything."""
+        return [column for column, text in enumerate(self.columns) if text.strip("\n")]
 
     def cells(self, column: int) -> list[str]:
         return self.columns[column].split("\n")
@@ -152,10 +160,10 @@ def _collect(grid: Grid, layout: _Layout, passed_over: list[int]) -> Table:
     width, widest = layout.width, len(layout.header)
     lines, ragged = array("l"), []
     pieces: list[list[str]] = [[] for _ in range(widest)]
-    while chunk := list(islice(grid.records, 1 + CHUNK_CELLS // widest)):
+    while chunk := list(islice(grid.records, CHUNK_ROWS)):
         rows = []
         for number, cells in chunk:
-            if len(cells) != widest or not cells[0][-1:].isalnum() or cells[0][0] in "#%/`":
+            if len(cells) != widest or cells[0][:1] in NEEDS_A_LOOK:
                 tidy = _tidy(cells)
                 if not tidy:
                     continue

@@ -9,11 +9,11 @@ from engine.ending import conclude, ending_fields, outcome_sentence, refuse_over
 from engine.errors import InputError
 from engine.flags import Flag, raise_flag
 from engine.formats.results import aligned, json_text
-from engine.machine import Step
 from engine.numbers import show
 from engine.run import Run
 from engine.settings import whole_number
 from engine.state import NEVER, Until
+from engine.step import Step
 from engine.words import printable, quoted
 
 

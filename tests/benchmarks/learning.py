@@ -85,7 +85,8 @@ def whole_processes(folder):
         mine, _ = process(ours, 5)
         theirs, _ = process([sys.executable, "-c", SKLEARN_SCRIPT, path, epochs], 5)
         print(
-            f"{name}, {epochs} epochs: {mine:.2f} s, scikit-learn {theirs:.2f} s ({mine / theirs:.2f} of it)"
+            f"{name}, {epochs} epochs: {mine:.2f} s, "
+            f"scikit-learn {theirs:.2f} s ({mine / theirs:.2f} of it)"
         )
 
 
@@ -99,7 +100,8 @@ def seek(steps):
     slowest = max(seconds(lambda step=step: run.step(step)) for step in places)
     peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
     print(
-        f"{steps:11,} steps: scan {scan:.2f} s, slowest of 100 jumps {slowest * 1000:.1f} ms, {peak:.0f} MB"
+        f"{steps:11,} steps: scan {scan:.2f} s, "
+        f"slowest of 100 jumps {slowest * 1000:.1f} ms, {peak:.0f} MB"
     )
 
 

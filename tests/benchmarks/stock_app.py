@@ -42,7 +42,7 @@ class Stock(App):
     def on_mount(self):
         self.rows = list(islice(steps(), int(sys.argv[1]) if sys.argv[1:] else 24))
         table = self.query_one(DataTable)
-        table.add_columns(*"No x1 x2 t w1 w2 th y dw1 dw2 dth".split())
+        table.add_columns(*["No", "x1", "x2", "t", "w1", "w2", "th", "y", "dw1", "dw2", "dth"])
         table.add_rows(self.rows)
 
     def action_step(self):

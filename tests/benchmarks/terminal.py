@@ -40,7 +40,8 @@ def report(name, replies):
     times, sizes = summary(r.ms for r in replies), summary(r.bytes for r in replies)
     assert not times["missed"]
     print(
-        f"  {name:34} median {times['median']:5} ms, worst {times['max']:5} ms, mean {sizes['mean']:6} bytes"
+        f"  {name:34} median {times['median']:5} ms, worst {times['max']:5} ms, "
+        f"mean {sizes['mean']:6} bytes"
     )
 
 
@@ -54,7 +55,7 @@ def keys(folder):
     for size in SIZES:
         print("{}x{}".format(*size))
         stepping("stock widgets, step", STOCK, 23, size)
-        for gate, count in (("and", 24), ("or", 16), ("nand", 24), ("xor", 12), ("majority", 40)):
+        for gate, count in (("and", 24), ("or", 16), ("nand", 24), ("xor", 12), ("majority", 20)):
             stepping(f"{gate}, step", [PERCEPTRON, gate], count, size)
         stepping("long run, step", [PERCEPTRON, *LONG, "--at", "500000"], 60, size)
         stepping("5,000 rows of 20, step", [PERCEPTRON, str(folder / "wide.csv")], 60, size)
@@ -115,7 +116,8 @@ def ssh_server(folder):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     (folder / "sshd_config").write_text(
-        f"ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\nAuthorizedKeysFile {folder}/user.pub\n"
+        f"ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\n"
+        f"AuthorizedKeysFile {folder}/user.pub\n"
         "PasswordAuthentication no\nKbdInteractiveAuthentication no\nStrictModes no\nPidFile none\n"
     )
     (folder / "known_hosts").write_text(f"[127.0.0.1]:{port} {(folder / 'host.pub').read_text()}")

@@ -198,3 +198,9 @@ def test_a_column_can_be_named(perceptron, sheet):
 def test_nothing_compared_is_an_error_never_a_match(perceptron, content):
     Path("sheet.csv").write_text(content)
     assert perceptron("check sheet.csv").status == 2
+
+
+@pytest.mark.parametrize("content", ["w1,w2\n0,0\n5,5\n5,5\n5,5\n", "step,w1\n90,7\n91,7\n"])
+def test_a_wrong_sheet_is_never_read_as_lying_past_the_end(perceptron, content):
+    Path("sheet.csv").write_text(content)
+    assert perceptron("check sheet.csv 0000").status == 1

@@ -39,7 +39,7 @@ def test_every_three_input_truth_table(learned):
 
 @given(st.integers(0, 2**256 - 1), st.integers(0, 2**256 - 1), st.booleans())
 def test_add_agrees_with_python(a, b, learned):
-    assert circuit.add(a, b, learned)[0] == a + b
+    assert circuit.add(a, b, learned).total == a + b
 
 
 def test_the_command(perceptron):

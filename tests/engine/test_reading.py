@@ -138,7 +138,7 @@ def test_the_flags_settle_those_faults(read):
 def test_the_note_says_what_was_used_and_left_out(read):
     assert read("Pets\n" + with_column("Id", "1234")).notes == (
         "data.csv: 4 rows; inputs len and width; target kind (cat low, dog high). "
-        "Left out: Id; 1 title or comment (line 1).",
+        "Left out: Id; 1 title or comment line (line 1).",
     )
 
 

@@ -18,7 +18,10 @@ def imported_by(code):
 
 
 def test_the_engine_imports_no_ui_library():
-    every_module = "import engine, pkgutil; [__import__(m.name) for m in pkgutil.walk_packages(engine.__path__, 'engine.')]"
+    every_module = (
+        "import engine, pkgutil; "
+        "[__import__(m.name) for m in pkgutil.walk_packages(engine.__path__, 'engine.')]"
+    )
     modules = imported_by(every_module)
     assert "engine.check.report" in modules
     assert not modules & {"textual", "rich", "click", "tui"}

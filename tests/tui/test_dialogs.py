@@ -55,7 +55,7 @@ async def test_a_bad_setting_is_refused_beside_its_field(keys, field, message):
 async def test_opening_gates():
     async with opened(run_of(weights="1,1", rate="2")) as user:
         assert " OR " in await user.press("o down enter")
-        assert "Did you mean 'xnor'?" in await user.press("o =xnro enter")
+        assert "'xnor'?" in await user.press("o =xnro enter")
         assert "Reset to suit MAJORITY: --weights" in await user.press("ctrl+u =00010111 enter")
         assert user.app.player.run.settings.rate == 2
 
@@ -136,10 +136,10 @@ async def test_a_long_export_shows_progress_and_can_be_given_up(tmp_path):
 @piloted
 async def test_tuning_names_the_gate_and_escape_leaves_the_run():
     async with opened(run := run_of(), at=5) as user:
-        assert "compute OR." in await user.press("t")
-        assert "compute AND." in await user.press("up right")
+        assert "computes OR." in await user.press("t")
+        assert "computes AND." in await user.press("up right")
         assert "1*1 + 1*1 - 1.25 =" in await user.press("=1.25")
-        assert "compute NAND." in await user.press("n")
+        assert "computes NAND." in await user.press("n")
         await user.press("escape")
         assert (user.app.player.run, user.app.player.state.step) == (run, 5)
 

@@ -80,7 +80,10 @@ def test_ctrl_z_and_fg():
 
 
 def test_an_internal_error_restores_the_terminal_and_fails():
-    sabotage = "from engine.player import Player; Player.step = lambda *_: 1 / 0; import tui.cli; tui.cli.main()"
+    sabotage = (
+        "from engine.player import Player; Player.step = lambda *_: 1 / 0; "
+        "import tui.cli; tui.cli.main()"
+    )
     with Probe([sys.executable, "-c", sabotage]) as terminal:
         assert terminal.wait_for("step 0")
         terminal.send("j")
@@ -100,7 +103,7 @@ def test_a_burst_of_keys_keeps_its_order_through_dialogs():
 
 def test_nothing_is_sent_while_idle_even_in_a_text_field():
     with app() as terminal:
-        press(terminal, ":", "Go to")
+        press(terminal, "o", "Open")
         terminal.settle()
         assert terminal.idle(0.7)["bytes"] == 0
 

@@ -2,23 +2,20 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import product
-
-from rich.style import Style
 
 from engine import circuit as circuits
-from engine.circuit import MAX_TABLE_INPUTS, Circuit, Signals, fire
+from engine.circuit import MAX_TABLE_INPUTS, Circuit, Firing, fire
 from engine.dataset import Dataset
 from engine.errors import InputError
 from engine.gates import GATES, is_gate
 from engine.numbers import show
-from engine.words import listed
 from tui.keys import HELP, QUIT, Key, bindings, hints
 from tui.screens.dialog import CLOSE, Overlay
 from tui.screens.form import Field, Form
 from tui.screens.reader import help_dialog
 from tui.widgets import ink
-from tui.widgets.diagram import draw_layers, draw_wiring, signal_style
+from tui.widgets.bits import draw_addition, draw_truth_table
+from tui.widgets.diagram import draw_layers, draw_wiring
 from tui.widgets.ink import Line
 from tui.widgets.planes import draw_planes
 
@@ -160,113 +157,54 @@ class CircuitsScreen(Overlay):
     # Drawing
 
     def draw(self, width: int, height: int) -> list[Line]:
-        circuit = self._circuit
-        bits, title = self._toggled[: len(circuit.inputs)], circuit.name
+        circuit, room = self._circuit, height - 5  # less the tabs, two titles, the sum and the keys
+        bits, title, below = self._toggled[: len(circuit.inputs)], circuit.name, list[Line]()
         if self._tab == "add":
-            below, bits = self._draw_sum(width)
+            a, b = self._addends
+            addition = circuits.add(a, b, self._learned, self._adder_width)
+            bits = [addition.columns()[name][self._bit] for name in ("a", "b", "carry")]
             title = f"the full adder at bit {self._bit}"
+            below = draw_addition(addition, self._bit, width)
         elif self._tab != "xor":
-            below = _draw_truth_table(circuit, bits, width)
+            below = draw_truth_table(circuit, bits, width)
         signals = fire(circuit, bits)
-        neuron = self._draw_neuron(signals, width)
         if self._tab == "table":
-            diagram = draw_layers(circuit, signals, self._picked, height - 3 - len(neuron + below))
+            diagram = draw_layers(circuit, signals, self._picked, room - len(below))
         else:
             diagram = draw_wiring(circuit, signals, self._picked, width)
         if self._tab == "xor":
-            below = draw_planes(
-                circuit, bits, self._braille, width, max(5, height - 3 - len(neuron + diagram))
-            )
-        spare = max(0, height - 3 - len(diagram + neuron + below))
-        margin = " " * max(0, (width - max(map(ink.length, diagram))) // 2)
-        kind = "learned gates" if self._learned else "hand-set gates"
-        tabs = [
-            (f" {name} ", ink.KEY + ink.CURSOR if tab == self._tab else ink.DIM)
-            for tab, name in TABS.items()
-        ]
+            below = draw_planes(circuit, bits, self._braille, width, max(5, room - len(diagram)))
         body = [
-            ink.spread(
-                ink.line(*tabs),
-                ink.line(("l ", ink.KEY), (f"{kind} ", ink.GOOD if self._learned else ink.PLAIN)),
-                width,
-            ),
+            self._draw_tabs(width),
             ink.heading(title, width, "a neuron fires if net > 0"),
-            *[[]] * (spare // 2),
-            *(ink.line(margin, row) for row in diagram),
-            *[[]] * (spare - spare // 2),
-            *neuron,
+            *ink.centred(diagram, width, room - len(below)),
+            *_draw_firing(signals.firings[self._picked], width),
             *below,
         ]
         return [*body[: max(0, height - 1)], ink.key_hints(self._hints(), width)]
 
+    def _draw_tabs(self, width: int) -> Line:
+        styles = {self._tab: ink.KEY + ink.CURSOR}
+        tabs = [(f" {name} ", styles.get(tab, ink.DIM)) for tab, name in TABS.items()]
+        kind = ("learned gates ", ink.GOOD) if self._learned else "hand-set gates "
+        return ink.spread(ink.line(*tabs), ink.line(("l ", ink.KEY), kind), width)
+
     def _hints(self) -> list[tuple[str, str]]:
-        tab, *rest = hints(self.KEYS)
+        tab, neuron, *last = hints(self.KEYS)
+        own = [(f"1-{len(self._circuit.inputs)}", "toggle")]
         if self._tab == "add":
-            return [tab, ("Left/Right", "bit"), ("1/2", "toggle"), ("Enter", "numbers"), *rest[1:]]
-        own = [(f"1-{len(self._circuit.inputs)}", "toggle")] + [("Enter", "table")] * (
-            self._tab == "table"
-        )
-        return [tab, *own, *rest]
-
-    def _draw_neuron(self, signals: Signals, width: int) -> list[Line]:
-        firing = signals.firings[self._picked]
-        w, bias = firing.neuron.weights
-        numbers = f"weights {', '.join(map(show, w)) if len(w) <= 8 else listed([*map(show, w)], 6)}; bias {show(bias)}"
-        sums = (firing.arithmetic(most) for most in (8, 6, 4, 2))
-        total = next((text for text in sums if len(text) < width), firing.arithmetic(1))
-        return [
-            ink.heading(firing.neuron.call, width, numbers),
-            ink.line(" ", (total, ink.HIGH if firing.y else ink.PLAIN)),
-        ]
-
-    def _draw_sum(self, width: int) -> tuple[list[Line], list[int]]:
-        """The addition in columns, and the inputs of the full adder at the picked bit."""
-        (a, b), count = self._addends, self._adder_width
-        total, signals = circuits.add(a, b, self._learned, count)
-        values = signals.values
-        rows = {
-            "carry": [0, *(values[f"carry.{bit}"] for bit in range(count))],
-            "a": [values[f"a.{bit}"] for bit in range(count)],
-            "b": [values[f"b.{bit}"] for bit in range(count)],
-            "sum": signals.outputs,
-        }
-        numbers = {"a": f"  {a:6}", "b": f"+ {b:6}", "sum": f"= {total:6}"}
-        lines = [
-            ink.heading(
-                f"{a} + {b} = {total}",
-                width,
-                f"{count} full adders in a row, {len(signals.firings)} neurons",
-            )
-        ]
-        for name, row in rows.items():
-            cells = [
-                _bit(row[bit], bit == self._bit) if bit < len(row) else ("   ", ink.PLAIN)
-                for bit in reversed(range(count + 1))
-            ]
-            lines.append(
-                ink.line(
-                    (f" {name:>6} ", ink.BOLD), *cells, (f"   {numbers.get(name, '')}", ink.BOLD)
-                )
-            )
-        return lines, [rows[name][self._bit] for name in ("a", "b", "carry")]
+            own = [("Left/Right", "bit"), ("1/2", "toggle"), ("Enter", "numbers")]
+        elif self._tab == "table":
+            own.append(("Enter", "table"))
+        return [tab, *own, neuron, *last]
 
 
-def _bit(bit: int, picked: bool) -> tuple[str, Style]:
-    return (f"[{bit}]", ink.CURSOR) if picked else (f" {bit} ", signal_style(bit))
-
-
-def _draw_truth_table(circuit: Circuit, bits: list[int], width: int) -> list[Line]:
-    """On its side, with a column for each pattern. Every output is worked out by the neurons."""
-    patterns = list(product((0, 1), repeat=len(bits)))
-    shown = ink.window(patterns, patterns.index(tuple(bits)), (width - 9) // 3)
-    columns = [(*pattern, *fire(circuit, pattern).outputs) for pattern in shown]
-    lines = [ink.heading("truth table", width, "Left/Right: next pattern")]
-    for index, name in enumerate((*circuit.inputs, *circuit.outputs)):
-        cells = [
-            _bit(column[index], pattern == tuple(bits))
-            for pattern, column in zip(shown, columns, strict=True)
-        ]
-        lines.append(
-            ink.line((f" {name:>6} ", ink.BOLD if index >= len(bits) else ink.PLAIN), *cells)
-        )
-    return lines
+def _draw_firing(firing: Firing, width: int) -> list[Line]:
+    w, bias = firing.neuron.weights
+    weights = ", ".join([*map(show, w[:MAX_TABLE_INPUTS]), *["..."] * (len(w) > MAX_TABLE_INPUTS)])
+    sums = (firing.arithmetic(most) for most in (8, 6, 4, 2))
+    total = next((text for text in sums if len(text) < width), firing.arithmetic(1))
+    return [
+        ink.heading(firing.neuron.call, width, f"weights {weights}; bias {show(bias)}"),
+        ink.line(" ", (total, ink.HIGH if firing.y else ink.PLAIN)),
+    ]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from engine.background import in_background
 from engine.dataset import Dataset
 from engine.errors import InputError
-from engine.formats.selection import Columns, join_list, split_list
+from engine.formats.labels import classes_in, join_list, split_list
+from engine.formats.roles import Roles
 from engine.formats.table import Table
 from engine.sources import FILE_OPTIONS, file_choices, from_table, open_table
 from engine.words import listed, printable
@@ -29,19 +30,20 @@ class _Trial(NamedTuple):
     result: Dataset | InputError | None = None
 
 
+def _word_for(table: Table, column: int) -> str:
+    name = table.header[column]
+    return name if name and table.header.count(name) == 1 else str(column + 1)
+
+
 def _try(path: str, choices: dict[str, str], last: _Trial) -> _Trial:
     trial = _Trial(choices)
     try:
         same = all(choices.get(name) == last.choices.get(name) for name in READING)
         table = last.table if same and last.table else open_table(path, choices)
-        columns, names = Columns(table), table.header
-        targets = [
-            names[i] if names[i] and names.count(names[i]) == 1 else str(i + 1)
-            for i in columns.filled
-        ]
-        trial = _Trial(choices, table, tuple(targets))
+        trial = _Trial(choices, table, tuple(_word_for(table, column) for column in table.filled))
         with suppress(InputError):
-            trial = trial._replace(classes=tuple(columns.classes(columns.target(choices)).values()))
+            classes = classes_in(table, Roles(table, choices).target())
+            trial = trial._replace(classes=tuple(classes.values()))
         return trial._replace(result=from_table(table, path, choices))
     except InputError as error:
         return trial._replace(result=error)
@@ -125,18 +127,10 @@ class ColumnsDialog(Form):
 
     def footer(self, width: int) -> list[Line]:
         table, result = self._trial.table, self._trial.result
-        names = (
-            [
-                ink.unbroken(f"{i} {printable(name)}".strip())
-                for i, name in enumerate(table.header, 1)
-                if table.columns[i - 1].strip()
-            ]
-            if table
-            else []
-        )
-        columns = (
-            ink.wrap(ink.line(("Columns: ", ink.BOLD), listed(names, 12)), width) if names else []
-        )
+        columns = []
+        if table:
+            names = [ink.unbroken(f"{i + 1} {table.header[i]}".strip()) for i in table.filled]
+            columns = ink.wrap(ink.line(("Columns: ", ink.BOLD), listed(names, 12)), width)
         if self._working:
             outlook = ink.line(("Reading…", ink.DIM))
         elif isinstance(result, Dataset):

@@ -76,8 +76,8 @@ class Dialog(Overlay):
             ink.line(("─", FRAME), (f" {self._heading} ", ink.KEY), ("─" * inner, FRAME)), inner
         )
         rows = [ink.fit(row, inner) for row in body[: max(0, height - 2)]]
-        edges = ["╭╮", *["││"] * len(rows), "╰╯"]
         return [
-            ink.line((left, FRAME), row, (right, FRAME))
-            for (left, right), row in zip(edges, [top, *rows, bottom], strict=True)
+            ink.line(("╭", FRAME), top, ("╮", FRAME)),
+            *(ink.line(("│", FRAME), row, ("│", FRAME)) for row in rows),
+            ink.line(("╰", FRAME), bottom, ("╯", FRAME)),
         ]

@@ -1,5 +1,6 @@
 """The main screen: keys call the player, and panels draw its latest event."""
 
+import re
 from functools import cache
 
 from textual.app import ComposeResult
@@ -37,6 +38,8 @@ KEYS = (
     Key("g,home", "start", "Start"),
     Key("G,end", "end", "End"),
     Key("colon", "go_to", "Go to a step"),
+    Key("enter", "arrive"),
+    Key("backspace", "erase"),
     Key("m", "more", "More epochs, at the limit"),
     Key("escape", "stop", "Stop, or close a dialog"),
     Key("o", "open", "Open a gate or a file", ("o", "open")),
@@ -53,6 +56,7 @@ KEYS = (
 )
 SMALLEST = (30, 8)
 NARROWEST_PLOT = 25
+LONGEST_STEP = 18  # digits
 STEPS_MEASURED = 48  # for the width that a run's trace needs
 
 
@@ -66,7 +70,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.player = player
         self.moved: Moved = player.position()
         self._journey: Progressed | None = None
-        self._remark = ""  # stands in for the keys until the next event
+        self._remark = ""  # stands in for the footer until the next key
+        self._asked: str | None = None  # the digits typed after a colon
         self._plotter = Plotter()
         self.table = TraceTable()
         drawings = {
@@ -161,6 +166,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def _draw_keys(self, width: int, _: int) -> list[Line]:
         if self.app.screen is not self:  # a dialog has keys of its own
             return []
+        if self._asked is not None:
+            typed = ink.line((" Go to step ", ink.BOLD), self._asked, (" ", ink.CURSOR))
+            return [
+                ink.spread(typed, ink.key_hints([("Enter", "go"), ("Esc", "cancel")], width), width)
+            ]
         if self._remark:
             return [ink.line(" ", (ink.shorten(self._remark, width - 2), ink.BOLD))]
         return [ink.key_hints(hints(KEYS), width)]
@@ -172,9 +182,36 @@ class MainScreen(Screen[None], inherit_bindings=False):
     # Keys
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self._remark and action != "quit":
-            self.remark("")
+        """Called before each key's action, which ends any remark or question in the footer."""
+        if action in ("arrive", "erase"):
+            return self._asked is not None
+        if self._remark or self._asked is not None:
+            self._ask(None)
         return True
+
+    def _ask(self, digits: str | None) -> None:
+        self._asked = digits
+        self.remark("")
+
+    def take_text(self, text: str) -> bool:
+        if self._asked is None or not re.fullmatch(r"[\d,\s]+", text):
+            return False
+        self._ask((self._asked + re.sub(r"\D", "", text))[:LONGEST_STEP])
+        return True
+
+    def action_go_to(self) -> None:
+        self._ask("")
+
+    def action_erase(self) -> None:
+        self._ask((self._asked or "")[:-1])
+
+    def action_arrive(self) -> None:
+        digits, player = self._asked, self.player
+        self._ask(None)
+        if digits:
+            player.seek(Until(int(digits)))
+            if not player.busy and player.state.step < int(digits):
+                self.remark(f"The run ends at step {player.state.step}.")
 
     def action_step(self, count: int) -> None:
         self.player.step(count)
@@ -236,11 +273,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
         position = self.player.position()
         await self._open(Reader("Why", cache(lambda width: whole_story(position, width))))
-
-    async def action_go_to(self) -> None:
-        from tui.screens.go_to import GoTo
-
-        await self._open(GoTo(self.player))
 
     async def action_open(self) -> None:
         from tui.screens.opening import OpenDialog

@@ -9,7 +9,6 @@ from engine.gates import GATES, gate, is_gate
 from engine.run import Run
 from engine.settings import adapted, flags
 from engine.sources import find_file
-from engine.words import printable
 from tui.keys import Key, bindings
 from tui.screens.form import Field, Form
 from tui.widgets import ink
@@ -62,19 +61,11 @@ class OpenDialog(Form):
         self._picked = False  # with the arrows
 
     def footer(self, width: int) -> list[Line]:
-        rows = [
-            ink.line(
-                " ",
-                (
-                    f"{'>' if i == self._chosen else ' '} {ink.shorten(printable(name), width - 14):10} ",
-                    ink.CURSOR if i == self._chosen else ink.PLAIN,
-                ),
-                (f" {remark}", ink.DIM),
-            )
-            for i, (name, remark) in ink.window(
-                list(enumerate(self._entries)), self._chosen, LISTED
-            )
-        ]
+        rows = []
+        for index in ink.window(range(len(self._entries)), self._chosen, LISTED):
+            name, remark = self._entries[index]
+            entry = ink.choice(f" {ink.shorten(name, width - 4):10} ", index == self._chosen)
+            rows.append(ink.line(" ", entry, (f" {remark}", ink.DIM)))
         return [[], *rows, *[[]] * (LISTED - len(rows))]
 
     def action_pick(self, way: int) -> None:

@@ -10,7 +10,8 @@ from tui.widgets.ink import Line
 LEGEND = (
     (
         "Trace",
-        "A row holds the weights before its step; ! is a correction. All else shows the weights after it.",
+        "A row holds the weights before its step; ! is a correction. "
+        "All else shows the weights after it.",
     ),
     (
         "Flags",
@@ -18,7 +19,8 @@ LEGEND = (
     ),
     (
         "Plot",
-        "[ ] is this step's pattern, : the side that fires, dots the earlier lines. A point is red and underlined while it is wrong.",
+        "[ ] is this step's pattern, : the side that fires, dots the earlier lines. "
+        "A point is red and underlined while it is wrong.",
     ),
 )
 

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
+from functools import partial
 
-from engine.columns import cell_text
-from engine.dataset import Dataset, numbered_inputs
+from engine.dataset import Dataset
 from engine.errors import InputError
-from engine.evaluation import computed_gate, evaluate
-from engine.explain import equation, firing_rule, weighted_sum
+from engine.evaluation import computed_gate
+from engine.explain import equation, firing_rule
 from engine.gates import HAND_SET, gate
 from engine.machine import Machine
 from engine.numbers import Exact, brief, parse, show
@@ -21,10 +20,10 @@ from tui.screens.dialog import CLOSE, Overlay
 from tui.screens.reader import help_dialog
 from tui.widgets import ink
 from tui.widgets.ink import Line
+from tui.widgets.neuron import draw_neuron, draw_patterns
 from tui.widgets.plot import Plotter, Subject
 
 NUDGES = (Fraction(1, 2), Fraction(1, 10), Fraction(1, 100), 1)
-LISTED_INPUTS = 4
 
 
 class TuneScreen(Overlay):
@@ -145,93 +144,31 @@ class TuneScreen(Overlay):
 
     def draw(self, width: int, height: int) -> list[Line]:
         machine, split, middle = self._machine, max(44, width * 2 // 5), max(0, height - 5)
-        wrong = self._plotter.cloud(machine).wrong(machine, machine.start)
-        weights, misses = machine.weights(machine.start), int(wrong.sum())
-        neuron = self._draw_neuron(split, max(3, middle // 2 - 2))
-        left = [*neuron, *self._draw_patterns(split, middle - len(neuron))]
-        plot = (
-            self._plotter.draw(Subject(machine, machine.start), None, width - split - 1, middle)
-            if width >= 66
-            else []
-        )
-        score = (
-            f"{misses:,} of {len(wrong):,} rows of {machine.data.name} wrong."
-            if misses
-            else f"Every row of {machine.data.name} is right."
-        )
-        computed = computed_gate(machine)
-        said = ink.line("These weights compute ", (computed, ink.BOLD), ". ") if computed else []
-        said += ink.line((score, ink.CHANGE if misses else ink.GOOD))
+        values = [brief(value, 8) for value in self._values]
+        if self._typed:
+            values[self._picked] = f"{self._typed[-7:]}_"
+        neuron = draw_neuron(machine.settings, values, self._picked, max(3, middle // 2 - 2))
+        left = [ink.heading("neuron", split, "type a number, or nudge"), [], *neuron, []]
+        left += draw_patterns(machine, split, middle - len(left))
+        subject = Subject(machine, machine.start)
+        plot = self._plotter.draw(subject, None, width - split - 1, middle) if width >= 66 else []
+        line = equation(machine.weights(machine.start), partial(brief, width=8), most=4)
         loads = ink.key_hints([(name[0], name.upper()) for name in HAND_SET], width)
+        nudge = ink.key_hints([("s", f"by {show(NUDGES[self._nudge])}")], width)
         return [
-            ink.line(
-                (" by hand ", ink.KEY + ink.CURSOR),
-                f"  {equation(weights, lambda v: brief(v, 8), 4)}",
-            ),
+            ink.line((" by hand ", ink.KEY + ink.CURSOR), f"  {line}"),
             *ink.beside(left, plot, split, middle),
             ink.heading(firing_rule(machine.settings), width, style=ink.PLAIN),
-            ink.line(" ", (self._problem, ink.BAD)) if self._problem else ink.line(" ", said),
-            ink.line(
-                (" Classic hand-set gates:", ink.DIM),
-                loads,
-                ("  Nudge:", ink.DIM),
-                ink.key_hints([("s", f"by {show(NUDGES[self._nudge])}")], width),
-            ),
+            ink.line(" ", (self._problem, ink.BAD) if self._problem else self._verdict()),
+            ink.line((" Classic hand-set gates:", ink.DIM), loads, ("  Nudge:", ink.DIM), nudge),
             ink.key_hints(hints(self.KEYS), width),
         ]
 
-    def _draw_neuron(self, width: int, room: int) -> list[Line]:
-        settings, values = self._machine.settings, self._values
-        inputs = [*numbered_inputs(len(values) - 1), str(settings.offset_sign)]
-        names = [*(f"w{i}" for i in range(1, len(values))), settings.offset_name]
-        shown, rows = ink.window(range(len(values)), self._picked, room), []
-        spaced = 2 * len(shown) - 1 <= room
-        for index in shown:
-            picked = index == self._picked
-            text = f"{self._typed[-7:]}_" if picked and self._typed else brief(values[index], 8)
-            box = f"{'>' if picked else ' '}{names[index]:5} {text:>8} "
-            corner = "┐" if index == shown[0] else "┘" if index == shown[-1] else "┤"
-            rows.append(
-                ink.line(
-                    f" {inputs[index]:>4} ",
-                    ("──", ink.DIM),
-                    (box, ink.CURSOR if picked else ink.BOLD),
-                    ("──", ink.DIM),
-                    (corner, ink.DIM),
-                )
-            )
-            if spaced and index != shown[-1]:
-                rows.append(ink.line(" " * 26, ("│", ink.DIM)))
-        axon = rows[len(rows) // 2]
-        joint = {"│": "├", "┤": "┼", "┘": "┴"}[axon.pop().text]
-        axon += ink.line(
-            (f"{joint}─", ink.DIM), "(net)", ("─", ink.DIM), "fire?", ("─›", ink.DIM), " y"
-        )
-        return [ink.heading("neuron", width, "type a number, or nudge"), [], *rows, []]
-
-    def _draw_patterns(self, width: int, room: int) -> list[Line]:
-        machine = self._machine
-        few, weights = machine.width <= LISTED_INPUTS, machine.weights(machine.start)
-        table = [[*(numbered_inputs(machine.width) if few else ["row"]), "t", "", "net", "y"]]
-        verdicts = [ink.line("")]
-        with suppress(InputError):  # a float net that overflows
-            for number, row in enumerate(islice(evaluate(machine), max(0, room - 2)), 1):
-                total = weighted_sum(weights, row.x, machine.settings, most=LISTED_INPUTS) + " ="
-                inputs = [brief(x, 6) for x in row.x] if few else [str(number)]
-                table.append(
-                    [*inputs, cell_text(row.t), total, brief(row.net, 8), cell_text(row.y)]
-                )
-                verdicts.append(ink.line((" ok", ink.GOOD) if row.right else (" wrong", ink.BAD)))
-        widths = [max(map(len, column)) + 1 for column in zip(*table, strict=True)]
-        if sum(widths) + 7 > width:  # no room to write the sums out
-            table, widths[-3] = [[*row[:-3], "", *row[-2:]] for row in table], 1
-        air = int(sum(widths) + len(widths) + 7 <= width)
-        widths = [each + air for each in widths]
-        lines = [
-            ink.line(
-                ("".join(map(str.rjust, row, widths)), ink.PLAIN if index else ink.BOLD), verdict
-            )
-            for index, (row, verdict) in enumerate(zip(table, verdicts, strict=True))
-        ]
-        hidden = len(machine.rows) - len(table) + 1
-        return [ink.heading("patterns", width, f"and {hidden:,} more" * bool(hidden)), *lines]
+    def _verdict(self) -> Line:
+        machine, name = self._machine, self._machine.data.name
+        wrong = self._plotter.cloud(machine).wrong(machine, machine.start)
+        score = ink.line((f"All of {name} is right.", ink.GOOD))
+        if wrong.any():
+            score = ink.line((f"{wrong.sum():,} of {len(wrong):,} wrong for {name}.", ink.CHANGE))
+        computed = computed_gate(machine)
+        return ink.line("It computes ", (computed, ink.BOLD), ". ", score) if computed else score

@@ -1,59 +1,66 @@
 """Corrections per epoch, as bars, from the start to the furthest step seen."""
 
 from itertools import count
+from typing import NamedTuple
 
 from engine.events import Moved
 from engine.numbers import rounded
 from tui.widgets import ink
 from tui.widgets.ink import Line
 
+TITLE = "corrections per epoch"
 EIGHTHS = " ▁▂▃▄▅▆▇█"
+SCALE_WIDTH = 6
 
 
-def _bar_part(value: float, top: float, level: int, levels: int) -> str:
-    eighths = max(round(8 * levels * value / top), value > 0)  # one mistake never looks like none
-    return EIGHTHS[max(0, min(8, eighths - 8 * level))]
+class _Bars(NamedTuple):
+    values: list[float]
+    current: int
+    levels: int
+
+    def rows(self, thickness: int, captions: list[str]) -> list[Line]:
+        """From the top down. A caption stands beside the foot of its bar."""
+        top = max(self.values) or 1
+        rows: list[Line] = [[] for _ in range(self.levels)]
+        for index, (value, caption) in enumerate(zip(self.values, captions, strict=True)):
+            # One mistake never looks like none.
+            eighths = max(round(8 * self.levels * value / top), value > 0)
+            style = ink.CHANGE if index == self.current else ink.DIM
+            for level, row in enumerate(rows):
+                part = EIGHTHS[max(0, min(8, eighths - 8 * level))]
+                row += ink.line((part * thickness, style), " " * len(caption) if level else caption)
+        return rows[::-1]
 
 
 def draw_chart(moved: Moved, width: int, height: int) -> list[Line]:
-    last, levels = moved.furthest, max(1, height - 2)
-    title = ink.heading("corrections per epoch", width)
-    room = max(1, width - 7)
+    last, room = moved.furthest, max(1, width - SCALE_WIDTH - 1)
     sizes = (factor * 10**power for power in count() for factor in (1, 2, 5))
     per_bar = next(size for size in sizes if size * room >= last.epoch)
     values = moved.history.corrections_per_epoch(last, per_bar)
-    top, current = max(values) or 1, (moved.state.epoch - 1) // per_bar
-    styles = [ink.CHANGE if index == current else ink.DIM for index in range(len(values))]
-    figures = [f"{value:.0f}" for value in values]
-    slot = max(2 + max(map(len, figures)), min(6, (width - 1) // max(6, len(values))))
-    if per_bar == 1 and slot * len(values) < width:  # room to put each count beside its bar
-        thick = 1 if slot < 5 or top > 9 else 2
-        lines = [
-            ink.line(" ", *(
-                ink.line((_bar_part(value, top, level, levels) * thick, style), f"{figure * (not level):{slot - thick}}")
-                for value, figure, style in zip(values, figures, styles, strict=True)
-            ))
-            for level in reversed(range(levels))
-        ]  # fmt: skip
-        epochs = [
-            (f"{epoch + 1:<{slot}}", ink.BOLD if epoch == current else ink.DIM)
-            for epoch in range(len(values))
-        ]
-        return [title, *lines, ink.line(" ", *epochs)]
-    thick, scale = min(3, room // len(values)), rounded(top, 2 if top < 100 else 3)
-    lines = [
-        ink.line(
-            f"{scale * (level == levels - 1):>5} ",
-            *(
-                (_bar_part(value, top, level, levels) * thick, style)
-                for value, style in zip(values, styles, strict=True)
-            ),
-        )
-        for level in reversed(range(levels))
+    bars = _Bars(values, (moved.state.epoch - 1) // per_bar, max(1, height - 2))
+    title = ink.heading(TITLE, width, f"mean of {per_bar:,}" if per_bar > 1 else "")
+    slot = max(2 + len(f"{max(values):.0f}"), min(6, (width - 1) // max(6, len(values))))
+    if per_bar == 1 and slot * len(values) < width:
+        return [title, *_with_counts(bars, slot)]
+    return [title, *_with_scale(bars, min(3, room // len(values)), last.epoch)]
+
+
+def _with_counts(bars: _Bars, slot: int) -> list[Line]:
+    thickness = 1 if slot < 5 or max(bars.values) > 9 else 2
+    rows = bars.rows(thickness, [f"{value:<{slot - thickness}.0f}" for value in bars.values])
+    epochs = [
+        (f"{index + 1:<{slot}}", ink.BOLD if index == bars.current else ink.DIM)
+        for index in range(len(bars.values))
     ]
-    axis = f"epoch 1 {last.epoch:>{max(0, thick * len(values) - 2)},}"
+    return [ink.line(" ", row) for row in (*rows, ink.line(*epochs))]
+
+
+def _with_scale(bars: _Bars, thickness: int, epochs: int) -> list[Line]:
+    top = max(bars.values)
+    highest, *lower = bars.rows(thickness, [""] * len(bars.values))
+    axis = f"epoch 1 {epochs:>{max(0, thickness * len(bars.values) - 2)},}"
     return [
-        ink.heading("corrections per epoch", width, f"mean of {per_bar:,}" * (per_bar > 1)),
-        *lines,
+        ink.line(f"{rounded(top, 2 if top < 100 else 3):>{SCALE_WIDTH - 1}} ", highest),
+        *(ink.line(" " * SCALE_WIDTH, row) for row in lower),
         ink.line((axis, ink.DIM)),
     ]

@@ -1,4 +1,4 @@
-"""Circuits as wiring diagrams. A signal that is on is drawn heavy, and every output shows its bit."""
+"""Circuits as wiring diagrams. A signal that is on is drawn heavy, and each shows its bit."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,10 +8,8 @@ from rich.style import Style
 from engine.circuit import Circuit, Firing, Signals
 from engine.numbers import show
 from tui.widgets import ink
-from tui.widgets.ink import Line
+from tui.widgets.ink import DOWN, JOINTS, LEFT, RIGHT, UP, Line
 
-LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
-JOINTS = " ───│┘└┴│┐┌┬│┤├┼"  # by the sum of the directions that a wire leaves a cell in
 TAP = 5  # columns for each input of a two-layer network
 SLOT, BOX = 3, 7  # a neuron's box: rows and columns
 
@@ -127,73 +125,37 @@ def draw_wiring(circuit: Circuit, signals: Signals, picked: int, width: int) -> 
 
 
 def draw_layers(circuit: Circuit, signals: Signals, picked: int, room: int) -> list[Line]:
-    """A row for each hidden neuron, with its weight under each input, and the OR that joins them."""
+    """A row for each hidden neuron, with its weight under each input; an OR joins them."""
     *hidden, output = signals.firings
     firing = next((index for index, each in enumerate(hidden) if each.y), 0)
-    shown = ink.window(
-        range(len(hidden)), picked if picked < len(hidden) else firing, max(1, room - 3)
-    )
-    bits = [signals.values[name] for name in circuit.inputs]
-    size = max(len(each.neuron.name) for each in hidden)
-    lines = [
-        ink.line(
-            (" " + "".join(f"{name:>{TAP - 1}} " for name in circuit.inputs), ink.BOLD),
-            ("  bias", ink.DIM),
-        ),
-        ink.line(" ", *((f"{bit:{TAP - 1}} ", signal_style(bit) + ink.BOLD) for bit in bits)),
-    ]
-    for index in shown:
-        each = hidden[index]
-        w, bias = each.neuron.weights
-        taps = [
-            (
-                f"{'━' if bit else '─'}{'+' * (weight > 0) + show(weight):^{TAP - 1}}",
-                signal_style(bit),
-            )
-            for weight, bit in zip(w, bits, strict=True)
-        ]
-        corner = (
-            "─"
-            if len(hidden) == 1
-            else "┐"
-            if index == 0
-            else "┘"
-            if index == len(hidden) - 1
-            else "┤"
-        )
-        joined: Line = []
-        if index == shown[(len(shown) - 1) // 2]:
-            corner = {"┐": "┬", "┤": "┼", "┘": "┴"}.get(corner, corner)
-            joined = ink.line(
-                ("─", ink.DIM), _box(output, "OR", picked == len(hidden)), (" out", ink.BOLD)
-            )
-        lines.append(
-            ink.line(
-                " ",
-                *taps,
-                (f"─ {show(bias):>4} ─", ink.DIM),
-                _box(each, f"{each.neuron.name:{size}}", index == picked),
-                ("━" if each.y else "─", signal_style(each.y)),
-                (corner, ink.DIM),
-                joined,
-            )
-        )
+    focus = picked if picked < len(hidden) else firing
+    shown = ink.window(range(len(hidden)), focus, max(1, room - 3))
+    rows = [_hidden_row(hidden[index], index == picked) for index in shown]
+    outlet = ink.line(("─", ink.DIM), _box(output, "OR", picked == len(hidden)), (" out", ink.BOLD))
+    names = "".join(f"{name:>{TAP - 1}} " for name in circuit.inputs)
+    bits = [(f"{bit:{TAP - 1}} ", signal_style(bit) + ink.BOLD) for bit in hidden[0].x]
+    unseen = len(hidden) - len(shown)
     return [
-        *lines,
-        ink.line(
-            (
-                f" {len(hidden) - len(shown)} more hidden neurons: Up/Down"
-                * (len(shown) < len(hidden)),
-                ink.DIM,
-            )
-        ),
+        ink.line((names, ink.BOLD), ("  bias", ink.DIM)),
+        ink.line(*bits),
+        *ink.gather(rows, outlet),
+        ink.line((f"{unseen} more hidden neurons: Up/Down" if unseen else "", ink.DIM)),
     ]
+
+
+def _wire(bit: int) -> Line:
+    return ink.line(("━" if bit else "─", signal_style(bit)))
+
+
+def _hidden_row(firing: Firing, picked: bool) -> Line:
+    (w, bias), row = firing.neuron.weights, ink.line()
+    for weight, bit in zip(w, firing.x, strict=True):
+        signed = f"+{show(weight)}" if weight > 0 else show(weight)
+        row += ink.line(_wire(bit), (f"{signed:^{TAP - 1}}", signal_style(bit)))
+    box = _box(firing, firing.neuron.name, picked)
+    return ink.line(row, (f"─ {show(bias):>4} ─", ink.DIM), box, _wire(firing.y))
 
 
 def _box(firing: Firing, name: str, picked: bool) -> Line:
-    style = signal_style(firing.y)
-    return ink.line(
-        (f"[{'>' if picked else ' '}{name} ]", ink.CURSOR if picked else ink.PLAIN),
-        ("━" if firing.y else "─", style),
-        (str(firing.y), style + ink.BOLD),
-    )
+    bit = (str(firing.y), signal_style(firing.y) + ink.BOLD)
+    return ink.line("[", ink.choice(f"{name} ", picked), "]", _wire(firing.y), bit)

@@ -45,8 +45,7 @@ def _list(moved: Moved, wrong: Mask, width: int, terse: bool) -> list[Line]:
             names, cells = [*numbered_inputs(len(data.inputs))], inputs
     table = [[*names, "t"]]
     table += [[*cells[row], str(run.settings.coded(data.sides[row]))] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    header, *patterns = (" ".join(map(str.rjust, each, widths)) for each in table)
+    header, *patterns = ink.tabulate(table)
     current = run.step(state.step).row if state.step else None
     lines = [ink.line((f"  {header}{titles}", ink.BOLD))]
     for row, flag in enumerate(moved.history.flags(state)):

@@ -1,4 +1,4 @@
-"""Styles, and lines of styled text. Only the terminal's own colours, and none carries meaning alone.
+"""Styles, and lines of styled text. The colours are the terminal's own; none has meaning alone.
 
 Text is never parsed as markup, so users' names stay text.
 """
@@ -13,6 +13,9 @@ from rich.style import Style
 
 T = TypeVar("T")
 Line = list[Segment]
+
+LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
+JOINTS = " ───│┘└┴│┐┌┬│┤├┼"  # by the sum of the directions in which lines leave a cell
 
 PLAIN = Style()
 BOLD = Style(bold=True)
@@ -108,23 +111,52 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
     return line(*parts)
 
 
+def choice(text: str, picked: bool, style: Style = PLAIN) -> Line:
+    """One of several things, of which the cursor is on one."""
+    return line((f">{text}", CURSOR) if picked else (f" {text}", style))
+
+
+def tabulate(rows: Sequence[Sequence[str]], gap: int = 1) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [(" " * gap).join(map(str.rjust, row, widths)) for row in rows]
+
+
+def gather(rows: list[Line], outlet: Line) -> list[Line]:
+    """Joins the right ends of the rows, and leads from the middle to the outlet."""
+    width, gathered = max(map(length, rows)), []
+    for index, row in enumerate(rows):
+        leads_out = index == (len(rows) - 1) // 2
+        ways = (
+            LEFT * bool(row) + RIGHT * leads_out + UP * (index > 0) + DOWN * bool(rows[index + 1 :])
+        )
+        gathered.append(line(fit(row, width), (JOINTS[ways], DIM), outlet if leads_out else []))
+    return gathered
+
+
 def window(items: Sequence[T], focus: int, size: int) -> Sequence[T]:
     """So many of the items, the focused one among them."""
     start = max(0, min(focus - size // 2, len(items) - size))
     return items[start : start + max(0, size)]
 
 
+def centred(block: list[Line], width: int, height: int) -> list[Line]:
+    margin, spare = " " * ((width - max(map(length, block))) // 2), max(0, height - len(block))
+    return [
+        *[[]] * (spare // 2),
+        *(line(margin, row) for row in block),
+        *[[]] * (spare - spare // 2),
+    ]
+
+
 def beside(left: list[Line], right: list[Line], left_width: int, height: int) -> list[Line]:
     """Two blocks side by side, with a rule between them."""
     left, right = (block + [[]] * height for block in (left, right))
     return [
-        line(fit(left[y], left_width), (_joint(left[y], right[y]), DIM), right[y])
+        line(fit(left[y], left_width), (_joint(left[y], right[y], not y), DIM), right[y])
         for y in range(height)
     ]
 
 
-def _joint(left: Line, right: Line) -> str:
-    ruled = [bool(side) and side[0].text == "─ " for side in (left, right)]
-    return {(True, True): "┬", (True, False): "┤", (False, True): "├"}.get(
-        (ruled[0], ruled[1]), "│"
-    )
+def _joint(left: Line, right: Line, is_top: bool) -> str:
+    from_left, from_right = (bool(side) and side[0].text == "─ " for side in (left, right))
+    return JOINTS[LEFT * from_left + RIGHT * from_right + UP * (not is_top) + DOWN]

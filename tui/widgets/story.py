@@ -7,9 +7,9 @@ from itertools import product
 from engine.ending import Ending, conflict_listing, outcome_sentence
 from engine.events import Moved, Progressed
 from engine.explain import ALL, Spell, arithmetic, equation, point, rule_formula
-from engine.machine import Step
 from engine.numbers import brief, show
 from engine.run import Run
+from engine.step import Step
 from engine.words import counted, listed
 from tui.widgets import ink
 from tui.widgets.ink import Line
@@ -192,4 +192,4 @@ def _offers(ending: Ending) -> Iterator[tuple[str, str]]:
     if ending.cause in ("offset", "step size"):
         yield "s", "to free the offset" if ending.cause == "offset" else "to change the rate"
     elif run.outcome == "limit" and ending.cause != "no line":
-        yield "m", f"to carry on to epoch {10 * run.frontier.epoch:,}"
+        yield "m", f"to carry on to epoch {run.longer_limit:,}"

@@ -7,7 +7,7 @@ from textual.strip import Strip
 from textual.widgets import DataTable
 
 from engine.events import Moved
-from engine.machine import Step
+from engine.step import Step
 from tui.widgets import ink
 from tui.widgets.ink import Line
 from tui.widgets.panel import strips
@@ -90,8 +90,9 @@ class TraceTable(DataTable[str], can_focus=False):
     def _fill(self, moved: Moved) -> None:
         seen = max(0, min(len(self._steps), moved.furthest.step - self._top + 1))
         for row in range(self.row_count) if self._filled < 0 else range(self._filled, seen):
-            for column, each in enumerate(self._shown):
-                self.update_cell_at(Coordinate(row, column), each.cells[row] if row < seen else "")
+            for column, old in enumerate(self.get_row_at(row)):
+                if (text := self._shown[column].cells[row] if row < seen else "") != old:
+                    self.update_cell_at(Coordinate(row, column), text)
         self._filled = seen
         self.move_cursor(row=max(0, moved.state.step - self._top), scroll=False)
         self.refresh()
@@ -108,9 +109,7 @@ class TraceTable(DataTable[str], can_focus=False):
             lines.append(self._lines[key])
         if not self._filled:
             hint = ink.line("Press ", ("j", ink.KEY), " to take the first step")
-            lines += [[]] * (self.page_size // 3) + [
-                ink.line(" " * ((width - ink.length(hint)) // 2), hint)
-            ]
+            lines += ink.centred([hint], width, self.page_size)
         return strips(lines, width, crop)
 
     def _draw_row(self, row: int, is_cursor: bool) -> Line:
@@ -139,4 +138,4 @@ def _style(kind: str, step: Step) -> Style:
         return ink.CHANGE
     if kind == "epoch" and step.after.taken == 1:
         return ink.BOLD
-    return ink.DIM if kind in ("epoch", *CHANGES) else ink.PLAIN
+    return ink.DIM if kind in CHANGES else ink.PLAIN

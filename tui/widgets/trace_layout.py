@@ -5,8 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from engine.columns import Cells, Column, cell_text, columns, unchanged
-from engine.machine import Machine, Step
+from engine.machine import Machine
 from engine.numbers import Number, brief
+from engine.step import Step
 
 GUTTER = 2  # for the cursor and the mark of a correction
 SHORT_TITLES = {"step": "No", "epoch": "ep", "theta": "th", "dtheta": "dth"}

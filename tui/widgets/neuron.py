@@ -1,0 +1,56 @@
+"""One hand-set neuron: its diagram, and what it makes of each pattern."""
+
+from contextlib import suppress
+from itertools import islice
+
+from engine.columns import cell_text
+from engine.dataset import numbered_inputs
+from engine.errors import InputError
+from engine.evaluation import Evaluated, evaluate
+from engine.explain import weighted_sum
+from engine.machine import Machine
+from engine.numbers import brief
+from engine.settings import Settings
+from tui.widgets import ink
+from tui.widgets.ink import Line
+
+LISTED_INPUTS = 4
+VERDICT_WIDTH = 7
+
+
+def draw_neuron(settings: Settings, values: list[str], picked: int, room: int) -> list[Line]:
+    """`values` are the weights and then the offset, which is drawn as the weight of 1 or -1."""
+    inputs = [*numbered_inputs(len(values) - 1), str(settings.offset_sign)]
+    names = [*(f"w{number}" for number in range(1, len(values))), settings.offset_name]
+    rows: list[Line] = []
+    shown = ink.window(range(len(values)), picked, room)
+    for index in shown:
+        box = ink.choice(f"{names[index]:5} {values[index]:>8} ", index == picked, ink.BOLD)
+        if rows and 2 * len(shown) <= room + 1:
+            rows.append([])
+        rows.append(ink.line(f" {inputs[index]:>4} ", ("──", ink.DIM), box, ("──", ink.DIM)))
+    axon = ink.line(("─", ink.DIM), "(net)", ("─", ink.DIM), "fire?", ("─›", ink.DIM), " y")
+    return ink.gather(rows, axon)
+
+
+def draw_patterns(machine: Machine, width: int, height: int) -> list[Line]:
+    rows: list[Evaluated] = []
+    with suppress(InputError):  # a float net that overflows
+        rows += islice(evaluate(machine), max(0, height - 2))
+    few, weights = machine.width <= LISTED_INPUTS, machine.weights(machine.start)
+    table = [[*(numbered_inputs(machine.width) if few else ["row"]), "t", "", "net", "y"]]
+    for number, row in enumerate(rows, 1):
+        inputs = [brief(x, 6) for x in row.x] if few else [str(number)]
+        total = weighted_sum(weights, row.x, machine.settings, most=LISTED_INPUTS)
+        table.append([*inputs, cell_text(row.t), f"{total} =", brief(row.net, 8), cell_text(row.y)])
+    without_sums = [[*cells[:-3], *cells[-2:]] for cells in table]
+    for layout in ((table, 2), (table, 1), (without_sums, 2), (without_sums, 1)):
+        header, *texts = ink.tabulate(*layout)
+        if len(header) + VERDICT_WIDTH < width:
+            break
+    hidden = len(machine.rows) - len(rows)
+    lines = [ink.heading("patterns", width, f"and {hidden:,} more" if hidden else "")]
+    lines.append(ink.line((f" {header}", ink.BOLD)))
+    for text, row in zip(texts, rows, strict=True):
+        lines.append(ink.line(f" {text} ", ("ok", ink.GOOD) if row.right else ("wrong", ink.BAD)))
+    return lines

@@ -35,7 +35,10 @@ class Neuron(NamedTuple):
 
     @property
     def call(self) -> str:
-        inputs = self.inputs if len(self.inputs) <= 4 else (self.inputs[0], "...", self.inputs[-1])
+        pairs = zip(self.inputs, self.weights.w, strict=True)
+        inputs = [f"not {name}" if w < 0 and self.gate == "AND" else name for name, w in pairs]
+        if len(inputs) > 4:
+            inputs[2:-1] = ["..."]
         return f"{self.name} = {self.gate}({', '.join(inputs)})"
 
 
@@ -173,7 +176,7 @@ def two_layers(word: str, learned: bool) -> Circuit:
         for row, side in zip(data.rows, data.sides, strict=True)
         if side > 0
     ] or [
-        Neuron("never", "AND", data.inputs, _machine(data, [0] * len(data.inputs), -HALF, learned))
+        Neuron("never", "OFF", data.inputs, _machine(data, [0] * len(data.inputs), -HALF, learned))
     ]
     names = tuple(neuron.name for neuron in hidden)
     output = Neuron("out", "OR", names, _collector(len(hidden), learned))

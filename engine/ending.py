@@ -26,7 +26,8 @@ def outcome_sentence(run: Run, with_counts: bool = True) -> str:
         return f"The run converged in epoch {end.epoch:,}{effort}."
     if run.outcome == "cycle":
         period = "epoch" if run.period == 1 else f"{run.period} epochs"
-        return f"The run is in a cycle: the weights repeat every {period}{effort}."
+        start = end.epoch + 1 - run.period
+        return f"A cycle: from epoch {start:,} on, the weights repeat every {period}{effort}."
     if run.outcome == "limit":
         return f"The run stopped at the limit of {counted(end.epoch, 'epoch')}{effort}."
     return (
@@ -149,6 +150,8 @@ def conflict_listing(ending: Ending) -> list[str]:
         if not ending.with_offset:
             parts.append(f"share {rounded(Fraction(2 * amount, total), 3)}")
         listing.append("  ".join(parts))
+    if listing and not ending.with_offset:
+        listing.append("Averaged in these shares, the two classes give the same point.")
     return listing
 
 

@@ -120,10 +120,6 @@ class Machine:
             or self.epochs_done(state) >= until.epoch
         )
 
-    def order_of(self, epoch: int) -> Sequence[int]:
-        orders, _ = self._orders(epoch)
-        return orders[(epoch - 1) % len(orders)]
-
     def _orders(self, epoch: int) -> tuple[Sequence[Sequence[int]], int]:
         """The orders of the block of epochs that holds this one, and the block's last epoch."""
         if self.settings.order != "shuffle":

@@ -46,7 +46,14 @@ def parse_scaled(text: str) -> tuple[int, int]:
 
 
 def parse(text: str) -> Exact:
-    return unscale(*parse_scaled(text))
+    """A decimal, or a fraction such as 1/4 that is one."""
+    top, _, bottom = text.partition("/")
+    if not bottom.strip().isdigit():
+        return unscale(*parse_scaled(text))
+    divisor = parse(bottom)
+    if not divisor or 10**MAX_DIGITS % (ratio := Fraction(parse(top), divisor)).denominator:
+        raise InputError(f"{quoted(text)} has no exact decimal; write one such as 0.33.")
+    return ratio
 
 
 def unscale(digits: int, places: int) -> Exact:

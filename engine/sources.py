@@ -29,10 +29,10 @@ HEADER = Option(
     "The header's line; 0 if there is none.",
     "LINE",
     lambda text: whole_number(text, 0, 10**6),
-    unset="found",
+    unset="automatic",
 )
 FILE_OPTIONS = (
-    Option("target", "The column that holds the classes.", "COL", unset="found"),
+    Option("target", "The column that holds the classes.", "COL", unset="automatic"),
     Option("inputs", "Names, numbers or ranges such as 2-10.", "COL,COL,...", unset="all numbers"),
     Option("classes", "Keep two classes; LOW may be 'rest'.", "LOW,HIGH", unset="both"),
     Option("skip-incomplete", "Leave out rows with missing values.", choices=SWITCH),

@@ -94,7 +94,9 @@ def check(
     run = open_run(word, typed if for_data else {**typed, "sheet": ""})
     grid = read_grid(sheet_path, typed.get("encoding"), None if for_data else typed.get("sheet"))
     sheet = read_sheet(grid, run.data, columns, file_choices(typed).get("decimal"))
-    report = reports.check(sheet, run, may_use_bias="threshold" not in typed)
+    if sheet.of_kind("b", "db") and not run.settings.uses_bias and "threshold" not in typed:
+        run = Run(run.source, run.settings._replace(bias=0))  # speak the sheet's notation
+    report = reports.check(sheet, run)
     json = style == "json"
     emit([json_text(reports.report_fields(report))] if json else reports.report_lines(report), path)
     return report.difference is None

@@ -35,8 +35,10 @@ SLOW_LINK = 12_000  # bytes a second that play may send, so that a 16 KB/s link 
 ESCAPE_DELAY = 0.04  # seconds of silence that tell Escape from the start of an arrow key
 LAST_WORD = 1.5  # seconds that a signalled exit may spend on a terminal that does not read
 # Only the app's own glyphs, cell for cell.
-_STAND_INS = {"-": "─", "=": "━", "|": "│", "+": "┌┐└┘├┤┬┴┼╭╮╰╯", "_": "▁▂", ":": "▃▄▅", "#": "▆▇█"}
-_STAND_INS |= {".": "·", ">": "›", "<": "‹", "~": "…"}
+_STAND_INS = {
+    "-": "─═", "=": "━", "|": "│║╟", "+": "┌┐└┘├┤┬┴┼╭╮╰╯", ".": "·╔╗", "'": "╚╝",
+    "_": "▁▂", ":": "▃▄▅", "#": "▆▇█", ">": "›", "<": "‹", "~": "…",
+}  # fmt: skip
 TO_ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
 # Modes that the app does not need and that a cut connection would leave on (kitty keys, focus
 # reports), and queries that some terminals print instead of answering.

@@ -8,7 +8,7 @@ from itertools import combinations, product
 from time import monotonic
 from typing import Any
 
-from engine.check.compare import matches
+from engine.check.compare import explains
 from engine.check.names import CHANGES, WEIGHTS
 from engine.check.sheet import Sheet, SheetColumn
 from engine.errors import InputError
@@ -23,13 +23,12 @@ ROWS_READ = 200
 USUAL_RATES = ("1", "0.5", "0.1", "0.2", "0.25", "0.01")
 
 
-def explanation(sheet: Sheet, run: Run, wrong_row: int, may_use_bias: bool) -> Settings | None:
+def explanation(sheet: Sheet, run: Run, wrong_line: int) -> Settings | None:
     """The settings fewest flags away under which the whole sheet matches.
 
     Raises TimeoutError if there was not time to try them all.
     """
     base, deadline = run.settings, monotonic() + TIME_BUDGET
-    bias_column = may_use_bias and bool(sheet.of_kind("b", "db"))
 
     def distance(settings: Settings) -> int:
         return sum(getattr(settings, o.field) != getattr(base, o.field) for o in OPTIONS)
@@ -43,12 +42,14 @@ def explanation(sheet: Sheet, run: Run, wrong_row: int, may_use_bias: bool) -> S
             settings = base._replace(**{k: v for change in changes for k, v in change.items()})
             candidates.append(settings)
             if count < MOST_AT_ONCE:
-                candidates += _starts(sheet, run, settings, base.uses_bias or bias_column)
+                candidates += _starts(sheet, run, settings)
     for settings in sorted(dict.fromkeys(candidates), key=distance):
         if monotonic() > deadline:
             raise TimeoutError
         with suppress(InputError):
-            if matches(sheet, Run(run.source, settings), wrong_row + 1):
+            # Going on past a cycle, so that a run which ends early explains no more than it shows.
+            patient = settings._replace(epochs=settings.epochs or len(sheet.rows))
+            if explains(sheet, Run(run.source, patient), wrong_line):
                 return settings
     return None
 
@@ -148,7 +149,7 @@ def _order(sheet: Sheet, run: Run) -> list[tuple[int, ...]]:
     return [whole] if 0 < min(whole) <= max(whole) <= count and list(whole) != sorted(whole) else []
 
 
-def _starts(sheet: Sheet, run: Run, settings: Settings, as_bias: bool) -> Iterator[Settings]:
+def _starts(sheet: Sheet, run: Run, settings: Settings) -> Iterator[Settings]:
     """The first row's weights, as they stand and with the first update taken back."""
     data, cells = run.source, sheet.rows[0][1]
     row = settings.order[0] - 1 if isinstance(settings.order, tuple) else 0
@@ -170,10 +171,18 @@ def _starts(sheet: Sheet, run: Run, settings: Settings, as_bias: bool) -> Iterat
                     sign * _tidy(value) - change * (not settings.fixed)
                     for sign in signs[meaning.kind]
                 ]
+        if not sheet.of_kind(*WEIGHTS[1:]):  # then the first net gives the offset away
+            total = sum(w * value for w, value in zip(weights, x, strict=True))
+            nets = (column.number(cells) for column in sheet.of_kind("net"))
+            biases += [_tidy(net - total) for net in nets if net is not None]
         for bias in biases:
             start = settings
             if weights != list(settings.weights or [0] * len(x)):
                 start = start._replace(weights=tuple(weights))
             if bias != settings.start_bias:
-                start = start._replace(bias=bias) if as_bias else start._replace(threshold=-bias)
+                start = (
+                    start._replace(bias=bias)
+                    if start.uses_bias
+                    else start._replace(threshold=-bias)
+                )
             yield start

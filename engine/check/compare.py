@@ -7,7 +7,7 @@ difference comes last, so that one slip, however early, cannot make a wrong read
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice, pairwise, product
+from itertools import count, islice, pairwise, product
 from typing import NamedTuple
 
 from engine.check.names import COUNTERS, WEIGHTS, Meaning
@@ -19,8 +19,15 @@ from engine.state import NEVER, Until
 from engine.step import Step
 
 NOISE = Fraction(1, 10**11)
-COUNTED = {"step": ("step", "taken"), "epoch": ("epoch",), "row": ("row", "taken")}
-COUNTED["count"] = ("step", "row", "epoch")
+# What a column of each kind may hold, the likeliest first.
+HOLDS = {
+    "step": ("step", "step of the epoch", "correction"),
+    "epoch": ("epoch",),
+    "row": ("row", "step of the epoch"),
+    "count": ("step", "row", "epoch", "correction"),
+    "error": ("error", "t-y"),
+    "net": ("net", "w.x"),
+}
 
 
 class Reading(NamedTuple):
@@ -44,10 +51,16 @@ class Difference(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    sheet: Sheet  # without its row of start weights, if it has one
     rows_checked: int
     readings: list[Reading]
     differences: list[Difference]  # the first two
-    only_corrections: bool
+    unit: str  # what a row of the sheet is: a step, a correction or an epoch
+    rounded: list[Reading]  # those that agree only once rounded
+
+    @property
+    def rows_left(self) -> int:
+        return len(self.sheet.rows) - self.rows_checked
 
     @property
     def fit(self) -> tuple[int, ...]:
@@ -68,29 +81,37 @@ class _Truth:
             Cells(run.machine, unchanged, after) for after in (False, True)
         )
         names = [column.name for column in columns(run.machine)]
-        names += [f"new {name}" for name in names] + ["taken", "t-y"]
+        names += [f"new {name}" for name in names] + [
+            "step of the epoch",
+            "correction",
+            "t-y",
+            "w.x",
+        ]
         self._sources = {name: index for index, name in enumerate(names)}
 
     def __call__(self, step: Step) -> list[Number | None]:
-        return [*self._before(step), *self._after(step), step.after.taken, step.t_minus_y]
+        without_offset = step.net - step.machine.weights(step.before).bias
+        others = step.after.taken, step.after.corrections, step.t_minus_y, without_offset
+        return [*self._before(step), *self._after(step), *others]
 
     def choices(self, sheet: Sheet) -> list[list[list[Reading]]]:
         """For each group of columns that stand or fall together, the ways to read the group."""
         unsure = [column for column in sheet.of_kind(*WEIGHTS) if column.meaning.after is None]
-        signed = [c for c in sheet.of_kind("w0", "dw0") if c not in unsure]
-        groups = [[self._ways(column) for column in unsure + signed]] * bool(unsure or signed)
-        groups += [[self._ways(c)] for c in sheet.columns if c not in unsure and c not in signed]
-        return [_distinct(zip(*group, strict=True)) for group in groups]
+        unsure += [column for column in sheet.of_kind("w0", "dw0") if column not in unsure]
+        pair = sheet.of_kind("t", "y")
+        pair = pair if len(pair) == 2 and all(column.meaning.vague for column in pair) else []
+        groups = [unsure] * bool(unsure) + [pair] * bool(pair)
+        groups += [[column] for column in sheet.columns if column not in unsure + pair]
+        ways = ([self._ways(column, group is pair) for column in group] for group in groups)
+        return [_distinct(zip(*each, strict=True)) for each in ways]
 
-    def _ways(self, column: SheetColumn) -> list[Reading]:
-        meaning = column.meaning
-        if meaning.kind in COUNTERS:
-            ways = product(COUNTED[meaning.kind], (0, -1))
-            return [
-                Reading(column, meaning.kind, self._sources[name], 1, shift) for name, shift in ways
-            ]
-        if meaning.kind == "error":
-            return [Reading(column, "error", self._sources[name]) for name in ("error", "t-y")]
+    def _ways(self, column: SheetColumn, may_swap: bool) -> list[Reading]:
+        kind, sources = column.meaning.kind, self._sources
+        if may_swap:
+            return [Reading(column, name, sources[name]) for name in sorted("ty", key=kind.__ne__)]
+        if kind in HOLDS:
+            ways = product(HOLDS[kind], (0, -1) if kind in COUNTERS else (0,))
+            return [Reading(column, kind, sources[name], 1, shift) for name, shift in ways]
         return [self._reading(column, *way) for way in product(("b", "theta"), (False, True))]
 
     def _reading(self, column: SheetColumn, w0: str, after: bool) -> Reading:
@@ -122,6 +143,7 @@ class _Way:
     def __init__(self, readings: list[Reading]) -> None:
         self.readings = readings
         self.differences: list[Difference] = []
+        self.rounded: dict[int, Reading] = {}
         # A column headed `n` or `iteration` that counts nothing we know is ignored, not wrong.
         self.is_optional = readings[0].name == "count"
 
@@ -133,15 +155,18 @@ class _Way:
                 expected = expected * sign + shift
             if found is None or found == expected:
                 continue
-            if not _agrees(found, expected, column.rounding, min(1, step.machine.settings.rate)):
+            unit = min(1, step.machine.settings.rate)
+            if _agrees(found, expected, 0, unit):
+                continue
+            if _agrees(found, expected, column.rounding, unit):
+                self.rounded[column.position] = reading
+            else:
                 self.differences.append(
                     Difference(row, column.position, reading, step, found, expected)
                 )
 
 
-def _follow(
-    sheet: Sheet, run: Run, steps: Iterator[Step], only_corrections: bool, patience: int
-) -> Comparison:
+def _follow(sheet: Sheet, run: Run, steps: Iterator[Step], unit: str, patience: int) -> Comparison:
     """Go down the sheet until every way to read some column has `patience` differences."""
     truth = _Truth(run)
     groups = [[_Way(readings) for readings in ways] for ways in truth.choices(sheet)]
@@ -159,24 +184,55 @@ def _follow(
     best = [way for way in best if not (way.is_optional and way.differences)]
     readings = sorted((r for way in best for r in way.readings), key=lambda r: r.column.position)
     differences = sorted((d for way in best for d in way.differences), key=lambda d: d[:2])
-    return Comparison(rows, readings, differences[:2], only_corrections)
+    rounded = [reading for way in best for reading in way.rounded.values()]
+    return Comparison(sheet, rows, readings, differences[:2], unit, rounded)
 
 
-def _selections(sheet: Sheet, run: Run) -> Iterator[tuple[Iterator[Step], bool]]:
-    """The steps that the sheet's rows may stand for, and whether they are only corrections."""
+def _selections(sheet: Sheet, run: Run) -> Iterator[tuple[Iterator[Step], str]]:
+    """The steps that the sheet's rows may stand for, and what a row then is."""
     numbered = [
         [column.number(cells) for _, cells in sheet.rows] for column in sheet.of_kind("step")
     ]
     stated = [int(n) for n in numbered[0] if n is not None and 0 < n < NEVER] if numbered else []
     # The second row tells where the sheet starts if the first row's number is the slip.
     for first in dict.fromkeys([1, *stated[:1], *(max(1, n - 1) for n in stated[1:2])]):
-        yield _from(run, first, run.steps(first, NEVER)), False
+        yield _from(run, first, run.steps(first, NEVER)), "step"
     for first in dict.fromkeys(
         [1, *stated[:1], *(_correction_before(run, n) for n in stated[1:2])]
     ):
-        yield _from(run, first, run.corrections(first, NEVER)), True
+        yield _from(run, first, run.corrections(first, NEVER)), "correction"
     if len(stated) == len(sheet.rows) and all(a < b for a, b in pairwise(stated)):
-        yield (step for n in stated for step in _from(run, n, run.steps(n, n))), False
+        yield (step for n in stated for step in _from(run, n, run.steps(n, n))), "step"
+    if sheet.of_kind("epoch") and _has_only_weights(sheet):
+        yield from ((_epochs(run, last), "epoch") for last in (True, False))
+
+
+def _has_only_weights(sheet: Sheet) -> bool:
+    return len(sheet.of_kind(*COUNTERS, *WEIGHTS)) == len(sheet.columns)
+
+
+def _epochs(run: Run, last: bool) -> Iterator[Step]:
+    """The last step of each epoch, or the first."""
+    for epoch in count(1):
+        end = run.state(Until(epoch=epoch))
+        if end.epoch < epoch:
+            return
+        yield run.step(end.step if last else end.step - end.taken + 1)
+
+
+def _without_start_row(sheet: Sheet, run: Run) -> Sheet:
+    """A list of weights may open with the start, numbered 0. If that is right, it is no step."""
+    cells = sheet.rows[0][1]
+    counters = sheet.of_kind("step", "count", "epoch")
+    if not (_has_only_weights(sheet) and counters and sheet.rows[1:]):
+        return sheet
+    if any(column.number(cells) for column in counters):
+        return sheet
+    weights = sheet._replace(columns=sheet.of_kind(*WEIGHTS), rows=sheet.rows[:1])
+    opening = _follow(weights, run, run.steps(1, 1), "step", patience=1)
+    if opening.differences or any(reading.after for reading in opening.readings):
+        return sheet
+    return sheet._replace(rows=sheet.rows[1:])
 
 
 def _from(run: Run, first: int, steps: Iterator[Step]) -> Iterator[Step]:
@@ -192,25 +248,30 @@ def _comparisons(
     sheet: Sheet, run: Run, patience: int
 ) -> Iterator[tuple[Comparison, Iterator[Step]]]:
     """Each plausible comparison, with the steps that it did not get to."""
-    for index, (selection, only_corrections) in enumerate(_selections(sheet, run)):
+    sheet = _without_start_row(sheet, run)
+    for index, (selection, unit) in enumerate(_selections(sheet, run)):
         steps = islice(selection, len(sheet.rows))
-        comparison = _follow(sheet, run, steps, only_corrections, patience)
+        comparison = _follow(sheet, run, steps, unit, patience)
         # An unusual selection must not win by leaving most of the sheet past the end of the run.
-        if not index or comparison.differences or 2 * comparison.rows_checked > len(sheet.rows):
+        if not index or comparison.differences or comparison.rows_checked > comparison.rows_left:
             yield comparison, steps
 
 
 def compare(sheet: Sheet, run: Run) -> Comparison:
     tried = []
     for comparison, rest in _comparisons(sheet, run, patience=2):
-        if not comparison.differences and comparison.rows_checked == len(sheet.rows):
+        if not comparison.differences and not comparison.rows_left:
             return comparison
         tried.append((comparison, rest))
     best, rest = max(tried, key=lambda pair: pair[0].fit)
     return best._replace(rows_checked=best.rows_checked + sum(1 for _ in rest))
 
 
-def matches(sheet: Sheet, run: Run, rows: int) -> bool:
-    """Whether some reading finds no difference, with the run lasting for so many rows at least."""
-    tried = (comparison for comparison, _ in _comparisons(sheet, run, patience=1))
-    return any(not each.differences and each.rows_checked >= rows for each in tried)
+def explains(sheet: Sheet, run: Run, wrong_line: int) -> bool:
+    """Whether the run accounts for the sheet: the line in doubt, and most of the rest."""
+    return any(
+        not each.differences
+        and each.rows_checked > each.rows_left
+        and each.sheet.rows[each.rows_checked - 1][0] >= wrong_line
+        for each, _ in _comparisons(sheet, run, patience=1)
+    )

@@ -83,7 +83,9 @@ def meanings(upper: list[str], lower: list[str], data: Dataset) -> dict[int, Mea
 def _with_numbers(found: dict[int, Meaning], width: int) -> dict[int, Meaning]:
     """Inputs count from 0 or 1; a weight before the first or after the last is the offset."""
     numbers = {each.number for each in found.values()}
-    shift = int(0 in numbers and width not in numbers and Meaning("x", 0) in found.values())
+    has_offset = any(each.kind in ("b", "theta") for each in found.values())
+    from_zero = has_offset or Meaning("x", 0) in found.values()
+    shift = int(0 in numbers and width not in numbers and from_zero)
     placed = {}
     for column, each in found.items():
         if each.kind not in NUMBERED:
@@ -103,7 +105,7 @@ def _with_outputs(found: dict[int, Meaning]) -> dict[int, Meaning]:
         for column in [column for column, each in found.items() if each.kind == vague]:
             kinds = {each.kind for each in found.values()}
             if kind := next((kind for kind in ("y", "t") if kind not in kinds), None):
-                found[column] = Meaning(kind)
+                found[column] = Meaning(kind, vague=True)
             else:
                 del found[column]
     return found
@@ -123,7 +125,7 @@ def with_overrides(
                 f"--column: {quoted(override)} is not NAME=COL. NAME is a column of the CSV trace, "
                 "such as w1 or theta, or ignore; COL is a letter, a number or a heading."
             )
-        chosen[_column(place, headings)] = placed.get(0)
+        chosen[_column(place, headings)] = placed[0]._replace(vague=False) if placed else None
     names = {each.name for each in chosen.values() if each}
     kept = {column: each for column, each in found.items() if each.name not in names}
     merged = {column: each for column, each in sorted({**kept, **chosen}.items()) if each}

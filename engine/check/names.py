@@ -31,6 +31,7 @@ class Meaning(NamedTuple):
     kind: str
     number: int | None = None  # of an input, for x, w and dw
     after: bool | None = None  # whether weights are from after the update, if the heading says
+    vague: bool = False  # for t and y: whether the heading could mean the other
 
     @property
     def name(self) -> str:
@@ -48,18 +49,31 @@ def is_change(heading: str) -> bool:
 
 def meaning(heading: str) -> Meaning | None:
     text = unicodedata.normalize("NFKC", heading).casefold().replace("−", "-")
-    text = text.replace("ŷ", "yhat").replace("y^", "yhat").replace("θ", "theta")
-    if re.search(r"\b(t|d|yd|target) ?- ?(y|o|output)\b", text):
-        return Meaning("error")
-    if re.fullmatch(r"y ?- ?t", text):
-        return None
+    for symbol, name in (("ŷ", "yhat"), ("y^", "yhat"), ("y*", "y"), ("θ", "theta")):
+        text = text.replace(symbol, name)
     if text.strip() == "#":
         return Meaning("count")
-    # As in `Target (t)`, `w1 (new)` or `net = w.x + b`: the whole, then its parts.
-    for part in (text, *re.split(r"[(\[=:,]", text), *text.split()[-1:]):
+    if re.search(r"\by ?- ?t\b|\?", text):  # the error with its sign turned, or a yes or a no
+        return None
+    text = re.sub(r"\([a-z]\+1\)", "'", text.partition("=")[0])  # a formula's name comes first
+    name, _, remark = text.partition("(")
+    if re.fullmatch(r"(step|sign|sgn|f|g|φ|ϕ)\(.*\)", text.strip()):
+        return Meaning("y")
+    if re.search(r"[-+*·×/]|[wx]\.[wx]", name) or not name.strip():
+        return _formula(re.sub(r"[\s()]", "", text))
+    # As in `Target (t)`, `w1 (new)` or `Desired output Yd`: the whole, then its parts.
+    for part in (text, name, remark, *name.split()[-1:]):
         if found := _meaning(re.sub(rf"{_AFTER}|{_BEFORE}|[^\w∆]|_", "", part), part is text):
             return found._replace(after=timing(heading) if found.kind in WEIGHTS else None)
     return None
+
+
+def _formula(text: str) -> Meaning | None:
+    if re.fullmatch(r"(t|d|y|yd|target)-(y|o|yhat|ya|output)", text):
+        return Meaning("error")
+    if re.fullmatch(r"(w[.·*]?x|x[.·*]?w)(-theta|\+b)?", text):
+        return Meaning("net")
+    return _meaning(text.replace("-", ""), True) if re.fullmatch(r"[a-z]+-\w+", text) else None
 
 
 def _meaning(word: str, whole: bool) -> Meaning | None:

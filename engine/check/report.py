@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.check.alternatives import explanation
 from engine.check.compare import Comparison, Difference, compare
 from engine.check.headings import letters
+from engine.check.names import WEIGHTS
 from engine.check.sheet import Sheet
 from engine.columns import cell_text
 from engine.ending import refuse_overflow
@@ -18,11 +19,14 @@ EXPLAINED_INPUTS = 8
 
 
 class Report(NamedTuple):
-    sheet: Sheet
     run: Run
     comparison: Comparison
     explained_by: Settings | None = None
     searched_all: bool = True
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.comparison.sheet
 
     @property
     def difference(self) -> Difference | None:
@@ -45,15 +49,15 @@ class Report(NamedTuple):
         ]
 
 
-def check(sheet: Sheet, run: Run, may_use_bias: bool = True) -> Report:
-    report = Report(sheet, run, compare(sheet, run))
+def check(sheet: Sheet, run: Run) -> Report:
+    report = Report(run, compare(sheet, run))
     if not report.rows_checked:
         refuse_overflow(run)
     if report.difference is None:
         return report
     try:
         return report._replace(
-            explained_by=explanation(sheet, run, report.difference.row, may_use_bias)
+            explained_by=explanation(sheet, run, report.sheet.rows[report.difference.row][0])
         )
     except TimeoutError:
         return report._replace(searched_all=False)
@@ -73,7 +77,7 @@ def report_fields(report: Report) -> dict[str, object]:
         },
         "explained_by": other and flags(other, report.run.settings),
         "cell": wrong and report.address(wrong),
-        "rows_past_end": len(report.sheet.rows) - report.rows_checked,
+        "rows_past_end": report.comparison.rows_left,
         "compared": [reading.name for reading in report.comparison.readings],
         "ignored": report.ignored(),
     }
@@ -82,19 +86,21 @@ def report_fields(report: Report) -> dict[str, object]:
 def report_lines(report: Report) -> Iterator[str]:
     sheet, wrong = report.sheet, report.difference
     if wrong is None:
-        kind = "correction" if report.comparison.only_corrections else "step"
-        yield f"{sheet.name} matches the run: {counted(report.rows_checked, kind)} checked."
+        checked = counted(report.rows_checked, report.comparison.unit)
+        yield f"{sheet.name} matches the run: {checked} checked."
     else:
         yield from _difference_lines(report, wrong)
     yield ""
     readings = report.comparison.readings
     names = [f"{r.name}{' after' * r.after} ({letters(r.column.position)})" for r in readings]
-    yield f"Compared: {listed(names, 40)}."
+    yield f"Compared with the run on {report.run.data.name}: {listed(names, 40)}."
+    if rounded := report.comparison.rounded:
+        yield f"Right only when rounded: {listed([reading.name for reading in rounded])}."
     if ignored := report.ignored():
         yield f"Ignored: {listed(ignored, 20)}. To compare one, name it with --column NAME=COL."
     if sheet.passed_over:
         yield f"Not steps: line {listed(sheet.passed_over)}."
-    if extra := len(sheet.rows) - report.rows_checked:
+    if extra := report.comparison.rows_left:
         more = " To check them, give --epochs." * (report.run.outcome in ("cycle", "limit"))
         yield (
             f"Past the end of the run, and not checked: {counted(extra, 'row')} "
@@ -110,9 +116,7 @@ def _difference_lines(report: Report, wrong: Difference) -> Iterator[str]:
         f"{wrong.reading.name} is {found} but should be {cell_text(wrong.expected)}."
     )
     # A weight that is wrong before its step's update was made by the step before.
-    inherited = (
-        wrong.reading.column.meaning.kind in ("w", "b", "theta", "w0") and not wrong.reading.after
-    )
+    inherited = wrong.reading.column.meaning.kind in WEIGHTS and not wrong.reading.after
     earlier = [report.run.step(step.number - 1)] if inherited and step.number > 1 else []
     for each in (*earlier, step):
         yield f"Step {each.number} (epoch {each.after.epoch}, row {each.row + 1}):"
@@ -120,5 +124,7 @@ def _difference_lines(report: Report, wrong: Difference) -> Iterator[str]:
     if other:
         yield f"The whole sheet is right with {' '.join(flags(other, report.run.settings))}"
         yield f"  that is: {firing_rule(other)}; {update_rule(other)}"
+    elif wrong.reading.column.meaning.kind in ("x", "t"):
+        yield "If the sheet is for other data, give that after it: check SHEET DATA."
     elif not report.searched_all:
         yield "The time ran out before all other settings were tried."

@@ -18,7 +18,9 @@ from engine.numbers import NUMBER, Exact, parse, plain
 from engine.words import printable
 
 EVENTS = ("x", "t", "net", "y", "error")  # what a step has, and a row of start weights has not
-DASHES = {"-", "--", ".", "—", "·", '"', "〃"}  # no change: zero, or the same as above
+# No change: a change of zero, or the same value as above.
+DITTO = re.compile(r'(?i)--?|[.—·"〃]|same|unchanged|no (change|update)')
+SUMMARY = re.compile(r"(?i)(totals?|sum|final( weights)?|result|answer):?")
 Value = Exact | str  # text where the cell is no number
 
 
@@ -70,6 +72,7 @@ def read_sheet(
     mark = mark or _mark(grid, body, list(found))
     columns = [_column(i, headings[i], each, texts[i], mark) for i, each in found.items()]
     rows, passed_over = _steps(body, [column for column in columns if _has_numbers(column, body)])
+    _fill_down(rows, [i for i, each in found.items() if each.kind in WEIGHTS])
     # Rounding is judged on the steps alone, not on notes or totals.
     columns = [
         _column(i, headings[i], each, {cells[i] for _, cells in rows} - {""}, mark)
@@ -83,6 +86,15 @@ def read_sheet(
         )
     filled = {i: printable(headings[i]) for i in range(width) if texts[i] or headings[i]}
     return Sheet(grid.name, columns, rows, filled, passed_over)
+
+
+def _fill_down(rows: list[Record], columns: list[int]) -> None:
+    for column in columns:
+        above = ""
+        for _, cells in rows:
+            if DITTO.fullmatch(cells[column]):
+                cells[column] = above
+            above = cells[column] or above
 
 
 def _mark(grid: Grid, body: list[Record], columns: list[int]) -> str:
@@ -100,7 +112,7 @@ def _column(
     values: dict[str, Value] = {}
     places = 0
     for text in texts:
-        if text in DASHES:
+        if DITTO.fullmatch(text):
             if meaning.kind in (*CHANGES, "error"):
                 values[text] = 0
             continue
@@ -108,7 +120,7 @@ def _column(
         # As in `epoch 2`, or `0.5 - 0.1 = 0.4`.
         figure = re.sub(r"^\D+(?=\d+$)" if meaning.kind in COUNTERS else r"^.*=\s*", "", text)
         with suppress(InputError):
-            written = with_point(figure, mark)
+            written = figure if "/" in figure else with_point(figure, mark)
             values[text] = parse(written)
             if parts := NUMBER.fullmatch(written):
                 places = max(places, len(parts[3] or "") - int(parts[4] or 0))
@@ -132,17 +144,22 @@ def _steps(body: list[Record], columns: list[SheetColumn]) -> tuple[list[Record]
     figures = [column for column in columns if column.meaning.kind not in COUNTERS]
     telling = [column for column in figures if column.meaning.kind in EVENTS]
     needed = (len(telling) + 1) // 2 or 1
-    rows, passed_over = [], []
-    for record in body:
-        count = sum(_says_number(column, record[1]) for column in telling or figures)
+    rows: list[Record] = []
+    passed_over = []
+    for line, cells in body:
+        numbers = sum(_says_number(column, cells) for column in figures)
+        is_step = sum(_says_number(column, cells) for column in telling or figures) >= needed
         # A row that is all there but for a word in a telling cell is a step with a wrong cell.
-        if count >= needed or (
-            all(record[1][column.position] for column in figures)
-            and (2 * sum(_says_number(column, record[1]) for column in figures) > len(figures))
+        is_full = all(cells[column.position] for column in figures) and 2 * numbers > len(figures)
+        # Where only weights are written, a step may be nothing but ditto marks.
+        marks = [cells[column.position] for column in figures]
+        is_ditto = not telling and all(map(DITTO.fullmatch, marks))
+        if (is_step or is_full or (is_ditto and rows)) and not SUMMARY.fullmatch(
+            next(filter(None, cells))
         ):
-            rows.append(record)
-        elif any(_says_number(column, record[1]) for column in figures):
-            passed_over.append(record[0])
+            rows.append((line, cells))
+        elif numbers:
+            passed_over.append(line)
     return rows, passed_over
 
 

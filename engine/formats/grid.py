@@ -83,6 +83,8 @@ def _lines(content: bytes, name: str, encoding: str | None) -> list[str]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
     if text.count("\n") >= MAX_LINES:
         raise too_many_lines(name)
+    if re.match(r"\s*\[\s*\[", text):  # an array or a list of lists, as Python prints it
+        text = re.sub(r"(?m)[\[\]]|(?<=\]),(?= *$)", "", text)
     if '" ' in text:
         text = re.sub(r'(?m)" +(?=[,;\t]|$)', '"', text)
     return text.split("\n")
@@ -106,7 +108,7 @@ def _delimiter(lines: Sequence[str]) -> str:
     """The mark that splits most lines and leaves the most numbers whole."""
     content = (line.strip()[:2000] for line in lines if line.strip() and not COMMENT.match(line))
     sample = [plain(re.sub(r'"[^"]*"', "0", line)) for line in islice(content, SAMPLE_LINES)]
-    sample = sample[len(sample) // 3 :]  # titles may be written any way
+    first, sample = sample[:1], sample[len(sample) // 3 :]  # titles may be written any way
 
     def numbers(delimiter: str) -> int:
         return sum(looks_numeric(cell) for line in sample for cell in _split(line, delimiter))
@@ -119,8 +121,10 @@ def _delimiter(lines: Sequence[str]) -> str:
     best = max(marks, key=numbers, default=SPACES)
     if best == ",":  # as in `0,5 0,25 1`, but not `1, 2, 3`
         doubtful = not any(", " in line or " ," in line for line in sample)
-    else:  # as in `0.5 0.25<tab>1`
-        doubtful = best != ";" and 2 * sum(joins_numbers(x, best) for x in sample) > len(sample)
+    else:  # as in `0.5 0.25<tab>1`, but not `1 200<tab>3<tab>0`, nor under a header that fits
+        joined = sum(line.count(best) == 1 and joins_numbers(line, best) for line in sample)
+        headed = any(len(line.split()) == len(line.split(best)) > 1 for line in first)
+        doubtful = best != ";" and not headed and 2 * joined > len(sample)
     return SPACES if (doubtful or not numbers(best)) and numbers(SPACES) > numbers(best) else best
 
 

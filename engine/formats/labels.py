@@ -8,7 +8,8 @@ from unicodedata import normalize
 
 from engine.errors import InputError
 from engine.formats.decimals import looks_numeric
-from engine.formats.table import Table, is_missing
+from engine.formats.layout import is_missing
+from engine.formats.table import Table
 from engine.numbers import Exact, parse, plain
 from engine.words import listed, printable, quoted
 

@@ -3,16 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 
 from engine.dataset import numbered_inputs
 from engine.errors import InputError, suggestion
 from engine.formats.labels import class_key, classes_in, fold, split_list
-from engine.formats.table import Table, is_missing, is_value
+from engine.formats.layout import ID_NAMES, TARGET_NAMES, is_missing, is_value
+from engine.formats.table import Table
 from engine.numbers import plain
 from engine.words import listed, printable, quoted
 
-TARGET_NAMES = {"t", "target", "label", "class"}
-ID_NAMES = {"id", "index"}
 SAMPLE_CELLS = 50
 SURELY_A_COUNTER = 10  # rows; in a shorter file with no header, 1, 2, 3, 4 may be an input
 
@@ -88,9 +88,9 @@ class Roles:
     def _is_id(self, column: int) -> bool:
         table = self._table
         name = fold(table.header[column])
-        if name in ID_NAMES:
+        if name in ID_NAMES or re.fullmatch(r"unnamed: 0(\.\d+)?", name):  # pandas' old index
             return True
-        if not re.fullmatch(r"|#|no\.?|unnamed: \d+", name) or column != table.filled[0]:
+        if not re.fullmatch(r"|#|no\.?", name) or column != table.filled[0]:
             return False
         if not table.has_header and (len(table.lines) < SURELY_A_COUNTER or len(table.filled) < 3):
             return False
@@ -98,8 +98,9 @@ class Roles:
         if not all(cell.isascii() and cell.isdigit() and len(cell) < 10 for cell in cells):
             return False
         numbers = list(map(int, cells))
-        if table.has_header:  # rows may have been filtered or shuffled since they were numbered
-            return len(set(numbers)) == len(numbers)
+        if table.has_header:  # rows may have been shuffled, or several tables joined, since
+            counts_up = all(b in (a + 1, numbers[0]) for a, b in pairwise(numbers))
+            return len(set(numbers)) == len(numbers) or (counts_up and numbers[0] != numbers[1])
         return numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
     def _named_inputs(self) -> list[int]:

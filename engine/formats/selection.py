@@ -9,8 +9,9 @@ from engine.dataset import Dataset
 from engine.errors import InputError
 from engine.formats.decimals import decimal_mark, scaled_column
 from engine.formats.labels import label_rows
+from engine.formats.layout import MISSING
 from engine.formats.roles import SAMPLE_CELLS, Roles
-from engine.formats.table import MISSING, Table
+from engine.formats.table import Table
 from engine.words import counted, listed, quoted
 
 SKIP = "--skip-incomplete leaves such rows out"
@@ -47,6 +48,7 @@ def select(table: Table, path: str, choices: Mapping[str, str]) -> Dataset:
         f"{counted(other_classes, 'row')} of other classes" if other_classes else "",
         _on_lines("incomplete row", sorted(skipped)),
         _on_lines("title or comment line", table.passed_over),
+        _on_lines("margin note", table.annotated),
     ]
     names = tuple(map(table.title, inputs))
     used = listed(names, 6) if table.has_header else f"column {listed([i + 1 for i in inputs], 6)}"

@@ -1,37 +1,35 @@
-"""Finds the table in a grid: its header, its rows, and the lines that are neither."""
+"""A grid's rows as columns, with a record of every line that is not a row."""
 
-import re
 from array import array
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 
 from engine.errors import InputError
-from engine.formats.decimals import TRUTH, looks_numeric
-from engine.formats.grid import COMMENT, SPACES, Grid, Record
+from engine.formats.grid import Grid, Record
+from engine.formats.layout import Layout, is_comment, tidy
 from engine.numbers import plain
 from engine.words import printable
 
 SAMPLE_ROWS = 60
 CHUNK_ROWS = 500  # few enough to stay in the processor's cache while they are turned into columns
-NEEDS_A_LOOK = {"", *"#%/` \t\u00a0\u3000"}  # a row that starts so may be blank, or a comment
-MISSING = r"(?i:|\?+|na|n/a|nan|null|#n/a|#[a-z/0]+[!?]|\.|--+)"
+NEEDS_A_LOOK = {"", *"#%/`: \t\u00a0\u3000"}  # a row that starts so may be blank, or a comment
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     name: str
     delimiter: str
     header: list[str]  # a name for each column; empty where it has none
     has_header: bool
+    width: int  # of a usual row
     # Each column is one string with a cell on each line: a fifth of the memory of a list.
-    columns: list[str]
-    lines: Sequence[int]  # where each row stands in the file
-    ragged: list[tuple[int, int]]  # the line and length of each row that does not fit
-    width: int
-    passed_over: list[int]  # the lines of titles and comments
+    columns: list[str] = field(default_factory=list)
+    lines: Sequence[int] = ()  # where each row stands in the file
+    ragged: list[tuple[int, int]] = field(default_factory=list)  # each one's line and length
+    passed_over: list[int] = field(default_factory=list)  # the lines of titles and comments
+    annotated: list[int] = field(default_factory=list)  # the lines with a note in the margin
 
     @cached_property
     def filled(self) -> list[int]:
@@ -49,148 +47,56 @@ class Table:
         return f"line {self.lines[row]}, column {column + 1}{name}"
 
 
-def is_missing(cell: str) -> bool:
-    return bool(re.fullmatch(MISSING, cell))
-
-
-def is_value(cell: str) -> bool:
-    return looks_numeric(cell) or cell.lower() in TRUTH
-
-
-def _tidy(cells: list[str]) -> list[str]:
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _is_comment(cells: list[str]) -> bool:
-    return bool(COMMENT.match(cells[0]))
-
-
 def read_table(grid: Grid, header_line: int | None = None) -> Table:
-    """`header_line` says where the header is, 0 for nowhere; by default the cells show it."""
     opening: list[Record] = []
     rows = 0
     for number, cells in grid.records:
-        if tidy := _tidy(cells):
+        if tidied := tidy(cells):
             opening.append((number, cells))
-            rows += not _is_comment(tidy) and number > (header_line or 0)
+            rows += not is_comment(tidied) and number > (header_line or 0)
             if rows == SAMPLE_ROWS:
                 break
     if not rows:
         raise InputError(f"{grid.name} has no rows of data; give one row to a line.")
-    layout = _Layout(grid, [(number, _tidy(cells)) for number, cells in opening], header_line)
-    body = chain(opening[layout.first_row :], grid.records)
-    above = [number for number, _ in opening[: layout.first_row] if number != layout.header_line]
-    return _collect(grid._replace(records=body), layout, above)
+    layout = Layout(grid, opening, header_line)
+    table = Table(grid.name, grid.delimiter, layout.header, bool(layout.header_line), layout.width)
+    table.passed_over += [n for n, _ in opening[: layout.first_row] if n != layout.header_line]
 
-
-class _Layout:
-    """What the opening lines show."""
-
-    def __init__(self, grid: Grid, opening: list[Record], header_line: int | None) -> None:
-        self._spaced = grid.delimiter == SPACES
-        rows = [cells for _, cells in opening if not _is_comment(cells)]
-        typical = rows[len(rows) // 3 :] if len(rows) > 2 else rows[-1:]
-        lengths = Counter(map(len, typical))
-        self.width = max(lengths, key=lambda length: (lengths[length], length))
-        self._numeric = [
-            column
-            for column in range(self.width)
-            if 2 * sum(is_value(cells[column]) for cells in typical if cells[column:])
-            > sum(not is_missing(cells[column]) for cells in typical if cells[column:])
-        ]
-        if not self._numeric:
-            raise InputError(
-                f"{grid.name}: no column holds numbers (see line {opening[-1][0]}). Give a row to "
-                "a line, with commas, semicolons, tabs or spaces between its inputs and its class."
-            )
-        if header_line is None:
-            self.first_row = self._find_first_row(opening)
-            candidates = [(n, self._as_header(cells)) for n, cells in opening[: self.first_row]]
-            # Of a header and a row of units or groups, the header has more distinct names.
-            candidates.sort(key=lambda record: len(set(record[1]) - {""}))
-            header_line, header = candidates[-1] if candidates else (0, [])
-        else:
-            self.first_row = sum(number <= header_line for number, _ in opening)
-            header = dict(opening).get(header_line, [])
-        self.header_line = header_line if header else 0
-        self.header = header + [""] * (self.width - len(header))
-
-    def _find_first_row(self, opening: list[Record]) -> int:
-        rows = [
-            (index, cells) for index, (_, cells) in enumerate(opening) if not _is_comment(cells)
-        ]
-        first = next(index for index, cells in rows if self._holds_data(cells))
-        # A title may hold a year or a count. If a header follows, it was a title.
-        for index, cells in rows:
-            if len(cells) >= self.width and self._holds_data(cells) and not self._words(cells):
-                return first
-            if index > first and len(self._words(cells)) == len(self._numeric):
-                return index + 1
-        return first
-
-    def _words(self, cells: list[str]) -> list[str]:
-        """The text that stands where rows have numbers."""
-        found = (cells[column] for column in self._numeric if cells[column:])
-        return [cell for cell in found if not is_value(cell) and not is_missing(cell)]
-
-    def _holds_data(self, cells: list[str]) -> bool:
-        values = sum(is_value(cells[column]) for column in self._numeric if cells[column:])
-        if words := len(self._words(cells)):
-            return values >= words and len(cells) == self.width
-        return values > 0 or len(cells) == self.width
-
-    def _as_header(self, cells: list[str]) -> list[str]:
-        """The line's names if it can be the header, else nothing."""
-        exact = self._spaced
-        if found := COMMENT.match(cells[0]):  # as NumPy writes it, or a column named #
-            first = cells[0][found.end() :].strip()
-            cells = cells[1:] if self._spaced and len(cells) > self.width else [first, *cells[1:]]
-            exact = True
-        elif len(cells) == self.width - 1 and all(cells) and len(cells) > 1 and self._spaced:
-            return ["", *cells]  # R names no column of row numbers
-        names = sum(map(bool, cells))
-        fits = len(cells) == self.width if exact else names > 1 and 2 * names >= len(self._numeric)
-        return cells if fits else []
-
-
-def _collect(grid: Grid, layout: _Layout, passed_over: list[int]) -> Table:
-    width, widest = layout.width, len(layout.header)
-    lines, ragged = array("l"), []
-    pieces: list[list[str]] = [[] for _ in range(widest)]
-    while chunk := list(islice(grid.records, CHUNK_ROWS)):
-        rows = []
+    body, header = chain(opening[layout.first_row :], grid.records), table.header
+    lines, pieces = array("l"), [list[str]() for _ in header]
+    while chunk := list(islice(body, CHUNK_ROWS)):
+        kept = []
         for number, cells in chunk:
-            if len(cells) != widest or cells[0][:1] in NEEDS_A_LOOK:
-                tidy = _tidy(cells)
-                if not tidy:
-                    continue
-                if _is_comment(tidy):
-                    passed_over.append(number)
-                    continue
-                if len(tidy) > widest or (len(cells) < width and grid.delimiter):
-                    ragged.append((number, len(tidy)))
-                    continue
-                cells = tidy + [""] * (widest - len(tidy))
-            lines.append(number)
-            rows.append(cells)
-        for piece, column in zip(pieces, zip(*rows, strict=True), strict=False):
+            is_usual = len(cells) == len(header) and cells[-1][-1:] not in "-" and cells != header
+            if not is_usual or cells[0][:1] in NEEDS_A_LOOK:
+                cells = _unusual_row(table, layout, number, cells)
+            if cells:
+                lines.append(number)
+                kept.append(cells)
+        for piece, column in zip(pieces, zip(*kept, strict=True), strict=False):
             piece.append(_joined(column))
-    columns = ["\n".join(piece) for piece in pieces]
-    has_header = bool(layout.header_line)
-    return Table(
-        grid.name,
-        grid.delimiter,
-        layout.header,
-        has_header,
-        columns,
-        lines,
-        ragged,
-        width,
-        passed_over,
-    )
+    table.columns, table.lines = ["\n".join(piece) for piece in pieces], lines
+    if not (lines or table.ragged):
+        raise InputError(f"{grid.name} has no rows under its header; give one row to a line.")
+    return table
+
+
+def _unusual_row(table: Table, layout: Layout, line: int, raw: list[str]) -> list[str]:
+    """The row as wide as the header; or nothing, with the reason noted in the table."""
+    cells, width = tidy(raw), len(table.header)
+    if not cells:
+        return []
+    if is_comment(cells) or cells == table.header:
+        table.passed_over.append(line)
+        return []
+    # In a workbook, or where every line is padded as far, no cell can have slipped sideways.
+    too_long = len(cells) > width and len(raw) > layout.padded_width
+    if table.delimiter and (too_long or len(raw) < table.width):
+        table.ragged.append((line, len(cells)))
+        return []
+    if len(cells) > width:
+        table.annotated.append(line)
+    return (cells + [""] * width)[:width]
 
 
 def _joined(cells: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """One sheet of an .xlsx file as rows of text cells. Formulas give their saved values."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -13,13 +14,13 @@ from engine.formats.grid import MAX_BYTES, MAX_LINES, Record, too_many_lines
 from engine.words import listed, quoted
 
 MAX_UNPACKED = 2 * MAX_BYTES
+# openpyxl gives such a cell as empty. One whose result is empty text has the type "str".
+UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*"str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_workbook(content: bytes, name: str, sheet_name: str | None) -> Iterator[Record]:
     try:
-        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(part.file_size for part in parts) > MAX_UNPACKED:
-            raise InputError(f"{name} unpacks to over {MAX_UNPACKED >> 20} MB; save it as CSV.")
+        _inspect(zipfile.ZipFile(io.BytesIO(content)), name)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles, which are not read
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
@@ -36,6 +37,17 @@ def read_workbook(content: bytes, name: str, sheet_name: str | None) -> Iterator
         raise InputError(
             f"{name} is not a readable .xlsx file; save it again, or as CSV."
         ) from None
+
+
+def _inspect(archive: zipfile.ZipFile, name: str) -> None:
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+        raise InputError(f"{name} unpacks to over {MAX_UNPACKED >> 20} MB; save it as CSV.")
+    for part in archive.namelist():
+        if "worksheets/" in part and (found := UNCALCULATED.search(archive.read(part))):
+            raise InputError(
+                f"{name}, cell {found[1].decode()}: the formula has no saved value. "
+                "Open the file in a spreadsheet program, and save it again."
+            )
 
 
 def _choose(sheets: list[Any], name: str, wanted: str | None) -> Any:

@@ -204,3 +204,47 @@ def test_nothing_compared_is_an_error_never_a_match(perceptron, content):
 def test_a_wrong_sheet_is_never_read_as_lying_past_the_end(perceptron, content):
     Path("sheet.csv").write_text(content)
     assert perceptron("check sheet.csv 0000").status == 1
+
+
+POINTS = "points.txt --preset fausett"
+UPDATES = "0,0,0,0 1,3,3,1 2,2,2,0 3,1,1,-1 4,0,0,-2 5,3,3,-1 6,2,2,-2"
+# A sheet with spaces between its lines, its run, and the cell that is wrong in it.
+LAYOUTS = {
+    "start row": (f"iteration,w1,w2,b {UPDATES} 7,1,1,-3", POINTS, None),
+    "start row, last wrong": (f"iteration,w1,w2,b {UPDATES} 7,9,1,-3", POINTS, "B9"),
+    "corrections numbered in turn": (f"step,w1,w2,b {UPDATES}", POINTS, None),
+    "a row for each epoch": ("epoch,w1,w2,theta 1,1,1,0 2,2,1,1 3,2,1,2", "", None),
+    "dashes": ("y,w1,b 1,0,-1 0,-,- 0,same,- 0,1,0", "", None),
+    "a dash for an update": ("y,w1,b 1,0,-1 0,-,- 0,-,- 0,-,0", "", "B5"),
+    "sum beside theta": ("theta,sum,y 0,0,1 1,0,0 1,0,0 1,0,0 0,0,1 1,1,1", "", None),
+    "y is the target": ("y,output 0,1 0,0 0,0 1,0", "", None),
+    "formulas": ("x1*w1,w·x-θ,η(t-y),step(net),(t-y)^2,Error? 7,0,7,1,7,7 7,-1,7,0,7,7", "", None),
+    "inputs from 0": ("w0,w1,bias 0,0,0 0,0,-1 0,0,-1 0,0,-1 1,1,0", "", None),
+    "footer": ("step,w1,theta 1,0,0 2,0,1 Final,2,3", "", None),
+    "fractions": ("theta 0 1/2 1/2", "--rate 1/2", None),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts_from_books_and_homework(perceptron, layout):
+    lines, run, cell = LAYOUTS[layout]
+    Path("points.txt").write_text("3 3 1\n4 3 1\n1 1 -1\n")
+    Path("sheet.csv").write_text(lines.replace(" ", "\n"), encoding="utf-8")
+    result = perceptron(f"check sheet.csv {run} --format json").json
+    assert (result["cell"], result["rows_past_end"], result["explained_by"]) == (cell, 0, None)
+
+
+def test_a_run_that_cycles_at_once_explains_nothing(perceptron):
+    Path("sheet.csv").write_text("y,w1,w2,theta\n1,1,0,0\n0,0,0,1\n0,0,0,1\n0,0,0,1\n")
+    assert perceptron("check sheet.csv --format json").json["explained_by"] is None
+
+
+def test_an_offset_with_no_column_is_read_off_the_first_net(perceptron, sheet):
+    flags = "--rate 0.1 --weights 0.3,-0.1 --threshold 0.2 --fixed"
+    sheet(f"and {flags}", {name: name for name in ("w1", "w2", "net", "y")})
+    assert perceptron("check sheet.csv --format json").json["explained_by"] == flags.split()
+
+
+def test_a_match_that_rests_on_rounding_says_so(perceptron):
+    Path("sheet.csv").write_text("db\n-0.1\n0\n0\n0.1\n")
+    assert "Right only when rounded: db" in perceptron("check sheet.csv --rate 0.05").out

@@ -69,6 +69,20 @@ SAME = {
     "accents, composed or not": CLEAN.replace("cat", "c\u00e1t", 1).replace("cat", "ca\u0301t"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "x2 before x1": "x2,x1,t\n" + "".join(f"{b},{a},{i % 2}\n" for i, (a, b) in enumerate(ROWS)),
+    "row names of R, with tabs": "len\twidth\tkind\n"
+    + with_column("", "1234").partition("\n")[2].replace(",", "\t"),
+    "joined indexes": with_column("", "0101"),
+    "index saved twice": with_column("Unnamed: 0", "5512"),
+    "pandas' numbers for names": "0,1,2\n" + BODY,
+    "numbers and a target": "0,1,target\n" + BODY,
+    "a title with a number": "Rate,0.1,\n" + BODY,
+    "margin note": "".join(f"{x},{'hm' * (i == 2)}\n" for i, x in enumerate(CLEAN.splitlines())),
+    "footer": CLEAN + "Source: a textbook,,\n",
+    "header again": CLEAN.replace("-4", "len,width,kind\n-4"),
+    "Markdown": "".join(
+        f"|{x}|\n" for x in CLEAN.replace("kind", "kind\n---,---,---").split()
+    ).replace(",", "|"),
+    "printed by NumPy": "[[1.5 -2. 0.]\n [0.25 30. 1.]\n [-4. 0.5 0.]\n [2. 1. 1.]]",
     "Id": with_column("Id", "7395"),
     "counter": with_column("", "0123"),
     "row names of R": "len width kind\n"
@@ -92,9 +106,13 @@ REFUSED = {
     "failed formula": (CLEAN.replace("0.25", "#N/A"), "line 3, column 1", "--skip-incomplete"),
     "missing class": (CLEAN.replace("dog", "?", 1), "line 3, column 3", "--skip-incomplete"),
     "short row": (CLEAN + "1,2\n", "line 6: 2 cells", "--skip-incomplete"),
+    "row with other separators": (CLEAN + "cat 1.5 2\n", "line 6: 1 cell", "--skip-incomplete"),
     "long row": (CLEAN + "1,2,3,cat\n", "line 6: 4 cells", "--skip-incomplete"),
     "typo": (CLEAN.replace("30", "3O"), "line 3, column 2", "'3O' is not a number"),
     "typo in the first row": (BODY.replace("1.5", "l.5"), "line 1, column 1", "--header"),
+    "bad first row": ("x,t\n<0.1,low\n2,low\n3,high\n4,high\n", "line 2, column 1", "'<0.1'"),
+    "dashes in the first row": ("x1,x2,t\n-,-,0\n0,1,0\n1,1,1\n", "line 2", "missing"),
+    "letters for zeros": ("O,O,0\n0,1,0\n1,0,0\n1,1,1\n", "line 1, column 1", "'O'"),
     "infinity": (CLEAN.replace("30", "inf"), "line 3", "not a number"),
     "huge exponent": (CLEAN.replace("30", "1e999999999"), "line 3", "out of range"),
     "three classes": (CLEAN + "1,1,eel\n", "line 6, column 3", "--classes"),
@@ -107,7 +125,7 @@ REFUSED = {
     "not UTF-8": (CLEAN.replace("cat", "é").encode("cp1252"), "line 2", "--encoding"),
     "UTF-16": (CLEAN.encode("utf-16"), "line 1", "--encoding"),
     "empty": ("\n\n", "no rows", "give"),
-    "prose": ("Dear all,\nhello there.\n", "no column holds numbers", "Give"),
+    "prose": ("red,green\nblue,grey\n", "no column holds numbers", "Give"),
     "broken workbook": (b"PK\x03\x04junk", "not a readable", "CSV"),
 }
 
@@ -140,6 +158,23 @@ def test_the_note_says_what_was_used_and_left_out(read):
         "data.csv: 4 rows; inputs len and width; target kind (cat low, dog high). "
         "Left out: Id; 1 title or comment line (line 1).",
     )
+
+
+def test_a_row_of_units_is_not_the_header(read):
+    assert read("len,width,kind\ncm,mm,-\n" + BODY).inputs == ("len", "width")
+
+
+@pytest.mark.parametrize("content", ["a\tt\n1 200\t0\n2 500\t1\n", "1 200\t3\t0\n2 500\t4\t1\n"])
+def test_thousands_between_tabs(read, content):
+    assert read(content).x(1)[0] == 2500
+
+
+def test_a_formula_that_was_never_worked_out_is_not_taken_for_blank(tmp_path):
+    book = Workbook()
+    book.active.append([1, "=A1*2", 0])
+    book.save(path := str(tmp_path / "new.xlsx"))
+    with pytest.raises(InputError, match="cell B1: the formula has no saved value"):
+        load(path, {})
 
 
 def test_a_workbook(tmp_path):

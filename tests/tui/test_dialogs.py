@@ -56,7 +56,7 @@ async def test_opening_gates():
     async with opened(run_of(weights="1,1", rate="2")) as user:
         assert " OR " in await user.press("o down enter")
         assert "'xnor'?" in await user.press("o =xnro enter")
-        assert "Reset to suit MAJORITY: --weights" in await user.press("ctrl+u =00010111 enter")
+        assert "(s changes them): --rate 2\n" in await user.press("ctrl+u =00010111 enter") + "\n"
         assert user.app.player.run.settings.rate == 2
 
 
@@ -117,6 +117,15 @@ async def test_exporting_the_screen():
     assert "corrected" in minidom.parse("shot.svg").toxml()
 
 
+@pytest.mark.parametrize(("key", "words"), [("t", "neuron"), ("c", "NAND")])
+@piloted
+async def test_the_other_screens_can_be_exported_too(key, words):
+    async with opened() as user:
+        await user.press(f"{key} e left enter")
+        await user.sees("Saved")
+    assert words in Path("screen.txt").read_text()
+
+
 @piloted
 async def test_a_long_export_shows_progress_and_can_be_given_up(tmp_path):
     async with opened(run_of("xor", epochs="1e9")) as user:
@@ -165,4 +174,4 @@ async def test_circuits():
         assert "65535 + 23 = 65558" in await user.press("=65535 enter l")
         assert "65534 + 23 = 65557" in await user.press("1")
         assert "learned gates" in user.text
-        assert "is11 = AND" in await user.press("tab enter =1001 enter down")
+        assert "is11 = AND(x1, x2)" in await user.press("tab enter =1001 enter down")

@@ -41,7 +41,7 @@ def test_the_points_marked_wrong_are_those_that_the_rule_gets_wrong(problem, ste
 
 STYLES = [ink.PLAIN, ink.BOLD, ink.CURSOR, ink.HIGH, ink.CHANGE, ink.GOOD + ink.UNDERLINE]
 TEXTS = st.sampled_from(["a", "bc", " ", " " * 12, "─·", "犬"])
-LINES = st.lists(st.builds(Segment, TEXTS, st.sampled_from(STYLES)), max_size=9)
+LINES = st.lists(st.builds(Segment, TEXTS, st.sampled_from(STYLES), st.none()), max_size=9)
 
 
 @given(st.lists(st.lists(LINES, min_size=3, max_size=3), min_size=2, max_size=5))

@@ -167,7 +167,7 @@ def test_ascii_draws_every_screen_in_seven_bits():
             press(terminal, key, title)
             if key != "c":
                 press(terminal, "escape", lambda text, title=title: title not in text)
-        for title in ("half adder -", "full adder -", "at bit 0", "is001"):
+        for title in ("half adder,", "full adder,", "at bit 0", "is001"):
             press(terminal, "tab", title)
         assert terminal.non_ascii() == ""
         assert b"?" * 2 not in terminal.raw
@@ -199,7 +199,7 @@ def test_users_text_stays_text_and_stays_aligned(tmp_path, language, shown):
     (tmp_path / "d.csv").write_text("x[i],[/x]\x1b[5m,t\n1,2,犬\n2,1,[red]\n", encoding="utf-8")
     with app("d.csv", cwd=tmp_path, env={"LANG": language}) as terminal:
         terminal.settle()
-        assert all(words in terminal.text() for words in ("x[i] and [/x]", f"* {shown} o [red]"))
+        assert all(words in terminal.text() for words in ("x[i] and [/x]", f"* {shown}  o [red]"))
         assert b"\x1b[5m" not in terminal.raw
         press(terminal, "w", "Why")
         terminal.settle()

@@ -9,10 +9,9 @@ from engine.dataset import Dataset
 from engine.errors import InputError
 from engine.gates import GATES, is_gate
 from engine.numbers import show
-from tui.keys import HELP, QUIT, Key, bindings, hints
-from tui.screens.dialog import CLOSE, Overlay
+from tui.keys import Key, bindings, hints
 from tui.screens.form import Field, Form
-from tui.screens.reader import help_dialog
+from tui.screens.workshop import SHARED_KEYS, Workshop
 from tui.widgets import ink
 from tui.widgets.bits import draw_addition, draw_truth_table
 from tui.widgets.diagram import draw_layers, draw_wiring
@@ -54,7 +53,7 @@ class _Ask(Form):
         self.action_close()
 
 
-class CircuitsScreen(Overlay):
+class CircuitsScreen(Workshop):
     KEYS = (
         Key("tab,right_square_bracket", "tab(1)", "Next circuit", ("Tab", "circuit")),
         Key("shift+tab,left_square_bracket", "tab(-1)", "Previous circuit"),
@@ -64,11 +63,9 @@ class CircuitsScreen(Overlay):
         Key("left", "across(-1)", "Previous pattern, or the next bit up"),
         Key("down,j", "pick(1)", "Next neuron", ("Up/Down", "neuron")),
         Key("up,k", "pick(-1)", "Previous neuron"),
-        Key("enter,e", "edit", "Type the adder's numbers, or a truth table"),
+        Key("enter", "edit", "Type the adder's numbers, or a truth table"),
         Key("l", "learned", "Swap hand-set gates for learned ones"),
-        CLOSE,
-        HELP,
-        QUIT._replace(hint=None),
+        *SHARED_KEYS,
     )
     BINDINGS = bindings(KEYS)
 
@@ -80,15 +77,11 @@ class CircuitsScreen(Overlay):
         own = len(data.inputs) <= MAX_TABLE_INPUTS and (len(table) > 4 or table == GATES["xnor"])
         self._tab, self._table = ("table", table) if own else ("xor", PARITY)
         self._toggled = [0] * MAX_TABLE_INPUTS
-        self._addends, self._bit, self._picked = [19, 23], 0, 0
+        self._addends, self._adder_width, self._bit, self._picked = [19, 23], 5, 0, 0
 
     @property
     def _circuit(self) -> Circuit:
         return _build(self._tab, self._table, self._learned)
-
-    @property
-    def _adder_width(self) -> int:
-        return max(8, *(number.bit_length() for number in self._addends))
 
     # Keys
 
@@ -102,7 +95,6 @@ class CircuitsScreen(Overlay):
             self._toggled[index] ^= index < len(self._circuit.inputs)
         elif index < len(self._addends):
             self._addends[index] ^= 1 << self._bit
-            self._bit = min(self._bit, self._adder_width - 1)
         self.redraw()
 
     def action_across(self, way: int) -> None:
@@ -141,7 +133,7 @@ class CircuitsScreen(Overlay):
 
     def _set_addends(self, values: dict[str, str]) -> None:
         self._addends = [circuits.read_addend(values[name], ADDER_BITS) for name in "ab"]
-        self._bit = 0
+        self._adder_width, self._bit = max(1, max(self._addends).bit_length()), 0
         self.redraw()
 
     def _set_table(self, values: dict[str, str]) -> None:
@@ -150,9 +142,6 @@ class CircuitsScreen(Overlay):
         circuits.two_layers(table, learned=False)
         self._tab, self._table, self._picked = "table", table, 0
         self.redraw()
-
-    async def action_help(self) -> None:
-        await self.app.push_screen(help_dialog(self.KEYS))
 
     # Drawing
 
@@ -174,20 +163,22 @@ class CircuitsScreen(Overlay):
             diagram = draw_wiring(circuit, signals, self._picked, width)
         if self._tab == "xor":
             below = draw_planes(circuit, bits, self._braille, width, max(5, room - len(diagram)))
+        kind = "learned" if self._learned else "hand-set"
         body = [
             self._draw_tabs(width),
-            ink.heading(title, width, "a neuron fires if net > 0"),
+            ink.heading(f"{title}, {kind} gates", width, "a neuron fires if net > 0"),
             *ink.centred(diagram, width, room - len(below)),
             *_draw_firing(signals.firings[self._picked], width),
             *below,
         ]
-        return [*body[: max(0, height - 1)], ink.key_hints(self._hints(), width)]
+        return [*body[: max(0, height - 1)], self.footer(self._hints(), width)]
 
     def _draw_tabs(self, width: int) -> Line:
         styles = {self._tab: ink.KEY + ink.CURSOR}
         tabs = [(f" {name} ", styles.get(tab, ink.DIM)) for tab, name in TABS.items()]
-        kind = ("learned gates ", ink.GOOD) if self._learned else "hand-set gates "
-        return ink.spread(ink.line(*tabs), ink.line(("l ", ink.KEY), kind), width)
+        offer = " use hand-set " if self._learned else " learn the gates "
+        switch = ink.line(("l", ink.KEY), offer) if width >= 76 else []
+        return ink.spread(ink.line(*tabs), switch, width)
 
     def _hints(self) -> list[tuple[str, str]]:
         tab, neuron, *last = hints(self.KEYS)

@@ -1,6 +1,7 @@
 """Chooses a file's columns and classes, and shows what they would give."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -20,6 +21,11 @@ from tui.widgets.ink import Line
 
 READING = ("encoding", "sheet", "header")  # a change to one of these reads the file again
 OFFERED_CLASSES = 50
+REMEDIES = {
+    "target": "Choose the target with Left/Right.",
+    "classes": "Choose a low and a high class with Left/Right.",
+    "skip-incomplete": "Turn skip-incomplete on to leave such rows out.",
+}
 
 
 class _Trial(NamedTuple):
@@ -30,9 +36,23 @@ class _Trial(NamedTuple):
     result: Dataset | InputError | None = None
 
 
+def _for_a_form(error: object) -> str:
+    """The message, with a remedy in keys in place of one in flags."""
+    if isinstance(error, InputError) and error.option in REMEDIES:
+        cause = re.split(r"(?<=[.?]) (?=[A-Z])", str(error))[0]
+        return f"{cause} {REMEDIES[error.option]}"
+    return str(error)
+
+
 def _word_for(table: Table, column: int) -> str:
     name = table.header[column]
     return name if name and table.header.count(name) == 1 else str(column + 1)
+
+
+def _described(table: Table, column: int) -> str:
+    """Its number, and its name or else its first cell."""
+    first = table.columns[column][:40].partition("\n")[0]
+    return f"{column + 1} {table.header[column] or f'({first})'}"
 
 
 def _try(path: str, choices: dict[str, str], last: _Trial) -> _Trial:
@@ -58,8 +78,8 @@ class ColumnsDialog(Form):
         low, high = [*split_list(choices.get("classes", "")), "", ""][:2]
         fields = [Field.of(option, choices.get(option.name, "")) for option in FILE_OPTIONS]
         fields[2:3] = [
-            Field("low class", "Should not fire.", low, ("",), "found"),
-            Field("high class", "Should fire.", high, ("",), "found"),
+            Field("low class", "Should not fire.", low, ("",), "automatic"),
+            Field("high class", "Should fire.", high, ("",), "automatic"),
         ]
         super().__init__(f"Open {printable(os.path.basename(path))}", fields)
         self._path, self._on_open = path, on_open
@@ -78,12 +98,13 @@ class ColumnsDialog(Form):
 
     def changed(self, field: Field) -> None:
         low, high = self.fields["low class"], self.fields["high class"]
-        if field.name == "target" or (field in (low, high) and not field.value):
+        if field.name == "target":
             low.value = high.value = ""
-        elif field in (low, high):  # the other one follows, so that the pair is always whole
-            other = high if field is low else low
-            if other.value in ("", field.value):
-                other.value = next((c for c in self._trial.classes if c != field.value), "")
+        elif field is low and high.value in ("", low.value):  # so that the pair is always whole
+            high.value = next((name for name in self._trial.classes if name != low.value), "")
+        elif field is high and not low.value:
+            low.value = next((name for name in self._trial.classes if name != high.value), "")
+        self._offer_classes()
         self._accepted = False
         self._retry()
 
@@ -100,15 +121,19 @@ class ColumnsDialog(Form):
                 partial(_try, self._path, self._choices(), self._trial)
             )
         self._working, trial = False, self._trial
-        classes = trial.classes[:OFFERED_CLASSES]
         self.fields["target"].choices = ("", *trial.targets)
-        self.fields["high class"].choices = ("", *classes)
-        self.fields["low class"].choices = ("", *classes, *["rest"] * (len(classes) > 2))
+        self._offer_classes()
         if first or self._accepted:
             self._point_at(trial.result)
         if self._accepted:
             self.action_submit()
         self.redraw()
+
+    def _offer_classes(self) -> None:
+        low, high = self.fields["low class"], self.fields["high class"]
+        classes = self._trial.classes[:OFFERED_CLASSES]
+        low.choices = (*classes, *["rest"] * (len(classes) > 2)) or ("",)
+        high.choices = [name for name in classes if name != low.value] or [""]
 
     def _point_at(self, result: object) -> None:
         if isinstance(result, InputError):
@@ -129,13 +154,13 @@ class ColumnsDialog(Form):
         table, result = self._trial.table, self._trial.result
         columns = []
         if table:
-            names = [ink.unbroken(f"{i + 1} {table.header[i]}".strip()) for i in table.filled]
+            names = [ink.unbroken(_described(table, i)) for i in table.filled]
             columns = ink.wrap(ink.line(("Columns: ", ink.BOLD), listed(names, 12)), width)
         if self._working:
             outlook = ink.line(("Reading…", ink.DIM))
         elif isinstance(result, Dataset):
             outlook = ink.line((" ".join(result.notes), ink.GOOD))
         else:
-            outlook = ink.line((str(result), ink.BAD))
+            outlook = ink.line((_for_a_form(result), ink.BAD))
         lines = [[], *columns[:3], [], *ink.wrap(outlook, width)]
         return lines + [[]] * (9 - len(lines))

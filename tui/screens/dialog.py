@@ -12,7 +12,6 @@ from tui.widgets.ink import Line
 from tui.widgets.panel import Panel
 
 FRAME = Style(color="cyan")
-CLOSE = Key("escape", "close", "Back, leaving the run as it was", ("Esc", "back"))
 
 
 class Overlay(ModalScreen[None], inherit_bindings=False):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from engine.background import in_background
@@ -14,6 +14,7 @@ from engine.settings import SWITCH
 from engine.state import Until
 from engine.words import printable
 from tui.screens.form import Field, Form
+from tui.terminal import TerminalApp
 from tui.widgets import ink
 from tui.widgets.ink import Line
 
@@ -27,18 +28,25 @@ class _GivenUpError(Exception):
 
 class ExportDialog(Form):
     def __init__(
-        self, run: Run, screens: Mapping[str, list[str]], on_saved: Callable[[str], None]
+        self, app: TerminalApp, on_saved: Callable[[str], None], run: Run | None = None
     ) -> None:
-        stem = re.sub(r"\W+", "-", os.path.splitext(run.data.name)[0].lower()).strip("-")
+        """Captures the screen as it is now. Without a run, only that is offered."""
+        self._screens = {"screen text": app.screen_text(), "screen svg": app.screen_svg()}
+        self._run, self._on_saved = run, on_saved
         fields = [
-            Field("format", "The trace in a format, or the screen.", "csv", tuple(SUFFIXES)),
-            Field("path", value=f"{stem}-trace.csv"),
-            Field("steps", "Only these, as in 5:12.", unset="all"),
-            Field("corrections", "Only the steps that are mistakes.", "off", SWITCH),
-            Field("after", "Weights after each update, not before.", "off", SWITCH),
+            Field("format", "Text, or a picture.", "screen svg", tuple(self._screens)),
+            Field("path", value="screen.svg"),
         ]
+        if run:
+            stem = re.sub(r"\W+", "-", os.path.splitext(run.data.name)[0].lower()).strip("-")
+            fields = [
+                Field("format", "The trace in a format, or the screen.", "csv", tuple(SUFFIXES)),
+                Field("path", value=f"{stem}-trace.csv"),
+                Field("steps", "Only these, as in 5:12.", unset="all"),
+                Field("corrections", "Only the steps that are mistakes.", "off", SWITCH),
+                Field("after", "Weights after each update, not before.", "off", SWITCH),
+            ]
         super().__init__("Export", fields)
-        self._run, self._screens, self._on_saved = run, screens, on_saved
         self._asking = self._given_up = False
         self._progress = ""  # written by the saving thread; empty when there is none
 
@@ -58,9 +66,8 @@ class ExportDialog(Form):
         if field is style and suffix in SUFFIXES.values():
             path.value = stem + SUFFIXES[style.value]
         elif field is path and suffix.lower() != SUFFIXES[style.value]:
-            style.value = next(
-                (name for name, own in SUFFIXES.items() if own == suffix.lower()), style.value
-            )
+            fitting = (name for name in style.choices if SUFFIXES[name] == suffix.lower())
+            style.value = next(fitting, style.value)
 
     def footer(self, width: int) -> list[Line]:
         path = (printable(self._path), ink.BOLD)
@@ -85,7 +92,7 @@ class ExportDialog(Form):
     def submit(self) -> None:
         if self._progress:
             return
-        read_steps(self.fields["steps"].value)
+        read_steps(self.values.get("steps", ""))
         if os.path.isdir(self._path):
             raise InputError("That is a folder; add a file name.", "path")
         self._asking = os.path.lexists(self._path)
@@ -119,7 +126,7 @@ class ExportDialog(Form):
             self._report("…")
 
     def _lines(self, values: dict[str, str]) -> Iterable[str]:
-        if values["format"] in self._screens:
+        if self._run is None or values["format"] in self._screens:
             return self._screens[values["format"]]
 
         def scan(run: Run, until: Until) -> None:

@@ -55,7 +55,7 @@ KEYS = (
     QUIT,
 )
 SMALLEST = (30, 8)
-NARROWEST_PLOT = 25
+NARROWEST_PLOT = 26
 LONGEST_STEP = 18  # digits
 STEPS_MEASURED = 48  # for the width that a run's trace needs
 
@@ -136,7 +136,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if beside:
             opening = Layout(run.machine, list(run.steps(1, STEPS_MEASURED)))
             most = width - 1 - NARROWEST_PLOT
-            needed = opening.natural_width(width * 3 // 5, min(most, width * 7 // 10))
+            needed = opening.natural_width(width * 3 // 5 + 1, min(most, width * 7 // 10))
             width = min(most, max(44, width * 2 // 5, needed))
         self._left.styles.width = width
         panels["divider"].redraw()
@@ -149,14 +149,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def _draw_plot(self, width: int, height: int) -> list[Line]:
         run, state, ending = self.moved.run, self.moved.state, self.moved.ending
         trail = self.moved.history.trail(state) if run.machine.width <= 2 else []
-        subject = Subject(run.machine, state, trail)
-        if ending and ending.conflict.rows:
-            subject = subject._replace(
-                conflict=ending.conflict.rows, crossing=ending.cause == "no line"
-            )
-        return self._plotter.draw(
-            subject, run.step(state.step).row if state.step else None, width, height
-        )
+        conflict = ending.conflict.rows if ending else []
+        crossing = bool(conflict and ending and ending.cause == "no line")
+        current = run.step(state.step).row if state.step else None
+        subject = Subject(run.machine, state, trail, conflict, crossing)
+        return self._plotter.draw(subject, current, width, height)
 
     def _draw_divider(self, _: int, height: int) -> list[Line]:
         left, right = (height - self._panels[name].size.height for name in ("flags", "chart"))
@@ -235,6 +232,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         (self.player.pause if self.player.busy else self.player.play)()
 
     def action_stop(self) -> None:
+        if self._journey:
+            self.remark(f"Stopped. G goes on from epoch {self.player.run.frontier.epoch:,}.")
         self.player.pause()
 
     def action_speed(self, notches: int) -> None:
@@ -299,8 +298,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         from tui.screens.export import ExportDialog
 
         self.show(self.player.position())
-        screens = {"screen text": self.app.screen_text(), "screen svg": self.app.screen_svg()}
-        await self._open(ExportDialog(self.player.run, screens, self.remark))
+        await self._open(ExportDialog(self.app, self.remark, self.player.run))
 
     def _load(self, run: Run, remark: str = "") -> None:
         self.player.load(run)

@@ -95,10 +95,8 @@ class OpenDialog(Form):
             self.app.switch_screen(ColumnsDialog(path, choices, self._open))
 
     def _open(self, data: Dataset) -> None:
-        before = self._run.settings
-        settings = adapted(before, data)
-        reset = " ".join(word for word in flags(settings, before) if word.startswith("--"))
+        settings = adapted(self._run.settings, data)
+        kept = " ".join(flags(settings))
         self._on_open(
-            Run(data, settings),
-            f"Reset to suit {data.name}: {reset.replace('--no-', '--')}" * bool(reset),
+            Run(data, settings), f"Settings kept (s changes them): {kept}" if kept else ""
         )

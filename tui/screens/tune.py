@@ -15,9 +15,8 @@ from engine.numbers import Exact, brief, parse, show
 from engine.run import Run
 from engine.settings import Settings, adapted
 from engine.state import State
-from tui.keys import HELP, QUIT, Key, bindings, hints
-from tui.screens.dialog import CLOSE, Overlay
-from tui.screens.reader import help_dialog
+from tui.keys import Key, bindings, hints
+from tui.screens.workshop import SHARED_KEYS, Workshop
 from tui.widgets import ink
 from tui.widgets.ink import Line
 from tui.widgets.neuron import draw_neuron, draw_patterns
@@ -26,7 +25,7 @@ from tui.widgets.plot import Plotter, Subject
 NUDGES = (Fraction(1, 2), Fraction(1, 10), Fraction(1, 100), 1)
 
 
-class TuneScreen(Overlay):
+class TuneScreen(Workshop):
     KEYS = (
         Key("down,j,tab", "pick(1)", "Next weight", ("Up/Down", "pick")),
         Key("up,k,shift+tab", "pick(-1)", "Previous weight"),
@@ -36,9 +35,7 @@ class TuneScreen(Overlay):
         Key("backspace", "erase"),
         *(Key(name[0], f"load('{name}')", f"Load the classic {name.upper()}") for name in HAND_SET),
         Key("enter", "enter", "Start learning from these weights", ("Enter", "learn from here")),
-        CLOSE,
-        HELP,
-        QUIT._replace(hint=None),
+        *SHARED_KEYS,
     )
     BINDINGS = bindings(KEYS)
 
@@ -137,9 +134,6 @@ class TuneScreen(Overlay):
         self._on_learn(Run(self._source, self._machine.settings))
         self.action_close()
 
-    async def action_help(self) -> None:
-        await self.app.push_screen(help_dialog(self.KEYS))
-
     # Drawing
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -154,14 +148,14 @@ class TuneScreen(Overlay):
         plot = self._plotter.draw(subject, None, width - split - 1, middle) if width >= 66 else []
         line = equation(machine.weights(machine.start), partial(brief, width=8), most=4)
         loads = ink.key_hints([(name[0], name.upper()) for name in HAND_SET], width)
-        nudge = ink.key_hints([("s", f"by {show(NUDGES[self._nudge])}")], width)
+        nudge = ink.key_hints([("s", f"nudge size: {show(NUDGES[self._nudge])}")], width)
         return [
             ink.line((" by hand ", ink.KEY + ink.CURSOR), f"  {line}"),
             *ink.beside(left, plot, split, middle),
             ink.heading(firing_rule(machine.settings), width, style=ink.PLAIN),
             ink.line(" ", (self._problem, ink.BAD) if self._problem else self._verdict()),
-            ink.line((" Classic hand-set gates:", ink.DIM), loads, ("  Nudge:", ink.DIM), nudge),
-            ink.key_hints(hints(self.KEYS), width),
+            ink.line(nudge, ("  Load a classic gate:", ink.DIM), loads),
+            self.footer(hints(self.KEYS), width),
         ]
 
     def _verdict(self) -> Line:

@@ -8,7 +8,6 @@ from engine.numbers import rounded
 from tui.widgets import ink
 from tui.widgets.ink import Line
 
-TITLE = "corrections per epoch"
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 SCALE_WIDTH = 6
 
@@ -38,7 +37,7 @@ def draw_chart(moved: Moved, width: int, height: int) -> list[Line]:
     per_bar = next(size for size in sizes if size * room >= last.epoch)
     values = moved.history.corrections_per_epoch(last, per_bar)
     bars = _Bars(values, (moved.state.epoch - 1) // per_bar, max(1, height - 2))
-    title = ink.heading(TITLE, width, f"mean of {per_bar:,}" if per_bar > 1 else "")
+    title = ink.heading("mean corrections/epoch" if per_bar > 1 else "corrections per epoch", width)
     slot = max(2 + len(f"{max(values):.0f}"), min(6, (width - 1) // max(6, len(values))))
     if per_bar == 1 and slot * len(values) < width:
         return [title, *_with_counts(bars, slot)]

@@ -106,9 +106,9 @@ def draw_wiring(circuit: Circuit, signals: Signals, picked: int, width: int) -> 
             )
         for index, neuron in boxes:
             top, style = SLOT * placed[neuron.name], ink.BOLD if index == picked else ink.PLAIN
-            canvas.text(left, top, "┬─────┐", style)
-            canvas.text(left, top + 1, "│     ├", style)
-            canvas.text(left, top + 2, "┴─────┘", style)
+            canvas.text(left, top, "╔═════╗", style)
+            canvas.text(left, top + 1, "║     ╟", style)
+            canvas.text(left, top + 2, "╚═════╝", style)
             canvas.text(
                 left + 1,
                 top + 1,

@@ -36,7 +36,7 @@ def draw_flags(moved: Moved, wrong: Mask, width: int, height: int) -> list[Line]
 def _list(moved: Moved, wrong: Mask, width: int, terse: bool) -> list[Line]:
     run, state = moved.run, moved.state
     data, rows = run.data, range(len(wrong))
-    titles = " flag right" if terse else "   this epoch       right now"
+    titles = " flag right?" if terse else "   this epoch       right now?"
     names, cells = ["row"], [[str(row + 1)] for row in rows]
     if len(data.inputs) <= LISTED_INPUTS:
         inputs = [[brief(x, 5) for x in data.x(row)] for row in rows]

@@ -47,7 +47,11 @@ def length(segments: Line) -> int:
 
 
 def fit(segments: Line, width: int) -> Line:
-    """Exactly this wide: padded, or cut short."""
+    """Exactly this wide: padded, or cut short with a sign of it."""
+    if length(segments) > width > 0:
+        kept, lost = Segment.divide(segments, [width, length(segments)])
+        if any(segment.text.strip(" ─") for segment in lost):
+            return Segment.adjust_line_length(kept, width - 1) + line("…")
     return Segment.adjust_line_length(segments, max(0, width), PLAIN)
 
 

@@ -76,19 +76,17 @@ class Plotter:
         machine, cloud = subject.machine, self.cloud(subject.machine)
         view = _view(cloud, subject)
         raster = Raster(view.x, view.y, width, height, self.braille)
-        wrong = cloud.wrong(machine, subject.state)
-        if subject.crossing and machine.width == 2:
-            title, wrong = "no line can work", np.zeros_like(wrong)
-            raster.stroke(view.boundary, ink.DIM, dots=1)
+        cells = raster.cells(view.points, view.boundary)
+        if subject.crossing and machine.width == 2:  # only the proof; all else stands back
+            title = "no line can work"
+            raster.speckle(cells)
             for i, j in combinations(subject.conflict, 2):
                 if cloud.high[i] == cloud.high[j]:
-                    raster.segment(
-                        view.points[i], view.points[j], ink.HIGH if cloud.high[i] else ink.LOW
-                    )
+                    style = ink.HIGH if cloud.high[i] else ink.LOW
+                    raster.segment(view.points[i], view.points[j], style)
         else:
             title = _draw_boundary(raster, view, subject)
-        cells = raster.cells(view.points, view.boundary)
-        raster.scatter(cells, cloud.high, wrong)
+            raster.scatter(cells, cloud.high, cloud.wrong(machine, subject.state))
         for row in subject.conflict:
             marker, style = ("*", ink.HIGH) if cloud.high[row] else ("o", ink.LOW)
             raster.write(int(cells[0][row]), int(cells[1][row]), marker, style + ink.CURSOR)
@@ -170,20 +168,25 @@ def _view(cloud: Cloud, subject: Subject) -> _View:
 def _legend(subject: Subject, width: int, height: int) -> list[Line]:
     machine = subject.machine
     low, high = machine.data.classes or (f"t={machine.settings.coded(side)}" for side in (-1, 1))
-    room = max(5, (width - 8) // 2)
-    items = [("*", ink.HIGH, ink.shorten(high, room)), ("o", ink.LOW, ink.shorten(low, room))]
+    room = max(5, (width - 7) // 2)
+    items = [
+        ink.line(("* ", ink.HIGH), (ink.shorten(high, room), ink.DIM)),
+        ink.line(("o ", ink.LOW), (ink.shorten(low, room), ink.DIM)),
+    ]
     if subject.conflict:
-        items.append(("*", ink.HIGH + ink.CURSOR, "in conflict"))
-    if not (subject.crossing and machine.width == 2):
-        items += [(":", ink.FIRES, "fires"), ("*", WRONG, "wrong")]
-        items += [(".", ink.CHANGE, "before")] * (machine.width <= 2 and bool(subject.trail))
-        items += [("~", ink.DIM, "undecided")] * bool(machine.settings.band)
-    items += [("#", ink.BOLD, "both")] * (not machine.data.is_gate)
+        items.append(ink.line(("in conflict", ink.CURSOR)))
+    if subject.crossing and machine.width == 2:
+        marks = [(".", ink.DIM, "other rows")] * (len(machine.rows) > len(subject.conflict))
+    else:
+        items += [ink.line((": ", ink.FIRES), ("fires", ink.DIM)), ink.line(("wrong", WRONG))]
+        marks = [(".", ink.CHANGE, "before")] * (machine.width <= 2 and bool(subject.trail))
+        marks += [("~", ink.DIM, "undecided")] * bool(machine.settings.band)
+        marks += [("#", ink.BOLD, "both")] * (not machine.data.is_gate)
+    items += [ink.line((mark, style), (f" {name}", ink.DIM)) for mark, style, name in marks]
     lines: list[Line] = [[]]
-    for mark, style, name in items:
-        part = ink.line(" ", (mark, style), (f" {name}", ink.DIM))
-        if ink.length(lines[-1] + part) > width:
+    for item in items:
+        if ink.length(lines[-1] + item) + 2 > width:
             lines.append([])
-        lines[-1] += part
+        lines[-1] += ink.line("  " if lines[-1] else " ", item)
     # Always as many lines, so that the picture does not jump when the legend grows.
-    return [*lines, []][: 2 if height > 16 and width < 60 else 1]
+    return [*lines, []][: 2 if width < 60 and (height > 16 or not machine.data.is_gate) else 1]

@@ -142,6 +142,9 @@ class Raster:
             self._put(where, marker, style)
         self._styles[holds(wrong)] = WRONG
 
+    def speckle(self, cells: tuple[NDArray[np.intp], NDArray[np.intp]]) -> None:
+        self._characters[cells[::-1]], self._styles[cells[::-1]] = ".", ink.DIM
+
     def write(self, column: int, row: int, text: str, style: Style) -> None:
         for offset, character in enumerate(text):
             if 0 <= column + offset < self.width:
@@ -166,7 +169,7 @@ class Raster:
             for x, character in enumerate(f"[{marker}]", column - 1):
                 if 0 <= x < self.width:
                     characters[row][x], styles[row][x] = character, style
-        labels = {self.height - 1: self._y.name[: self._gutter]}
+        labels = {self.height - 1 if self._y.margin > 0.1 else self.height // 2: self._y.name}
         labels |= {
             row: text
             for row, text in zip(self._y.ends(self.height), self._y.labels, strict=True)

@@ -18,7 +18,8 @@ OUTCOMES = {"converged": ink.GOOD, "cycle": ink.CHANGE, "limit": ink.NOTE, "over
 # Ways to write arithmetic, from the fullest to the shortest: the digits, and how many inputs.
 DETAIL: list[tuple[Spell, int]] = [
     (show, 12),
-    *((partial(brief, width=7), inputs) for inputs in (12, 6, 4, 3, 2, 1)),
+    *((partial(brief, width=7), inputs) for inputs in (12, 6, 4, 3, 2)),
+    *((partial(brief, width=5), inputs) for inputs in (2, 1)),
 ]
 FULLEST_INPUTS = 100
 
@@ -33,7 +34,9 @@ def draw_status(moved: Moved, journey: Progressed | None, width: int) -> Line:
     else:
         mode = ("playing", ink.GOOD) if moved.playing else ("paused", ink.DIM)
         right = ink.line(mode, (f" {moved.speed:,}/s ", ink.DIM))
-    total = f"/{run.frontier.step}" if run.outcome else ""
+    total = (
+        f"/{run.frontier.step}" if run.outcome and not (moved.at_end and state.step > 999) else ""
+    )
     place = ink.line("  ", (f"step {state.step}", ink.BOLD), f"{total}  epoch {state.epoch}   ")
     if ink.length(place + right) + 5 > width:
         place = place[:2]
@@ -56,7 +59,7 @@ def draw_story(moved: Moved, journey: Progressed | None, width: int, height: int
         step = moved.run.step(moved.state.step)
         above = _fitted_step(step, width, max(not moved.at_end, room - len(below)))
     else:
-        above = [] if moved.at_end else _wrapped(_welcome(moved.run), width)
+        above = [] if below else _wrapped(_welcome(moved.run), width)
     lines = above + below
     if len(lines) > room > 0:
         lines[room - 1] = ink.spread(

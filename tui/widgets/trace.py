@@ -30,7 +30,8 @@ class TraceTable(DataTable[str], can_focus=False):
         self._steps: list[Step] = []
         self._layout: Layout | None = None
         self._shown: list[Shown] = []
-        self._scroll: int | None = None
+        self._scroll: int | None = None  # None if every column fits
+        self._has_scrolled = False  # until then, each page chooses where to start
         self._filled = 0  # rows that hold a step which has been seen
         self._lines: dict[tuple[int, bool], Line] = {}
 
@@ -42,7 +43,7 @@ class TraceTable(DataTable[str], can_focus=False):
         before, self._moved = self._moved, moved
         cursor = max(1, moved.state.step)
         if before is None or before.run is not moved.run:
-            self._scroll = None
+            self._has_scrolled = False
             self._turn_to(moved, self._top_for(moved, 0))
         elif not self._top <= cursor < self._top + len(self._steps):
             self._turn_to(moved, self._top_for(moved, cursor - before.state.step))
@@ -50,13 +51,12 @@ class TraceTable(DataTable[str], can_focus=False):
 
     def on_resize(self) -> None:
         if moved := self._moved:
-            self._scroll = None
             self._turn_to(moved, self._top_for(moved, 0))
             self._fill(moved)
 
     def scroll_columns(self, count: int) -> None:
         if self._scroll is not None and self._moved:
-            self._scroll += count
+            self._scroll, self._has_scrolled = self._scroll + count, True
             self._arrange()
             self._fill(self._moved)
 
@@ -77,7 +77,8 @@ class TraceTable(DataTable[str], can_focus=False):
 
     def _arrange(self) -> None:
         if self._layout:
-            self._shown, self._scroll = self._layout.arrange(self.size.width, self._scroll)
+            wanted = self._scroll if self._has_scrolled else None
+            self._shown, self._scroll = self._layout.arrange(self.size.width, wanted)
         titles = [each.title for each in self._shown]
         if (
             titles != [column.label.plain for column in self.ordered_columns]

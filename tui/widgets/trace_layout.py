@@ -61,15 +61,17 @@ class Layout:
         return fitting
 
     def natural_width(self, usual: int, most: int) -> int:
-        """Room for every column with a little air: beyond `usual` only if that shows them all."""
-        for short, limit in ((False, usual), (True, most)):
-            if (
-                self._fitting(self._needed, limit - 4 * (not short), short, FEW_DIGITS)
-                == self._needed
-            ):
-                widths = [self._shown(index, short, FEW_DIGITS).width + 1 for index in self._needed]
-                needed = GUTTER + sum(widths)
-                return min(max(usual, needed), limit, needed + 4 + len(widths) * (not short))
+        """Room for the columns and some air; beyond `usual` only to show inputs and weights."""
+        unchanging = [i for i in self._needed if self._columns[i].kind not in CHANGES]
+        for indices, short, limit in (
+            (self._needed, False, usual - 4),
+            (self._needed, True, most),
+            (unchanging, True, most),
+        ):
+            if self._fitting(indices, limit, short, FEW_DIGITS) == indices:
+                needed = GUTTER + sum(self._shown(i, short, FEW_DIGITS).width + 1 for i in indices)
+                air = 6 if short else 6 + len(indices)
+                return min(max(usual, needed), needed + air, most)
         return usual
 
     def arrange(self, width: int, scroll: int | None) -> tuple[list[Shown], int | None]:
@@ -99,7 +101,8 @@ def _spaced(shown: list[Shown], width: int) -> list[Shown]:
     starts = [index for index in range(1, len(shown)) if groups[index] != groups[index - 1]]
     gaps = [0] + [1] * (len(shown) - 1)
     spare = width - GUTTER - sum(gaps) - sum(each.width for each in shown)
-    for widened in (starts, range(1, len(shown)), starts):
+    bits = [index for index, each in enumerate(shown) if each.column.kind in ("t", "y")]
+    for widened in (starts, bits, range(1, len(shown)), starts):
         if spare >= len(widened):
             spare -= len(widened)
             gaps = [gap + (index in widened) for index, gap in enumerate(gaps)]

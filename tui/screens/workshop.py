@@ -1,0 +1,41 @@
+"""What the tuning and circuit screens share: a footer, help and export."""
+
+from tui.keys import HELP, QUIT, Key
+from tui.screens.dialog import Overlay
+from tui.screens.reader import help_dialog
+from tui.terminal import TerminalApp
+from tui.widgets import ink
+from tui.widgets.ink import Line
+
+SHARED_KEYS = (
+    Key("e", "export", "Export this screen"),
+    Key("escape", "close", "Back, leaving the run as it was", ("Esc", "back")),
+    HELP,
+    QUIT._replace(hint=None),
+)
+
+
+class Workshop(Overlay):
+    app: TerminalApp
+    _remark = ""  # stands in for the footer until the next key
+
+    def footer(self, hints: list[tuple[str, str]], width: int) -> Line:
+        return (
+            ink.line(" ", (self._remark, ink.BOLD)) if self._remark else ink.key_hints(hints, width)
+        )
+
+    def remark(self, text: str) -> None:
+        self._remark = text
+        self.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        self._remark = ""
+        return True
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(help_dialog(self.KEYS))
+
+    async def action_export(self) -> None:
+        from tui.screens.export import ExportDialog
+
+        await self.app.push_screen(ExportDialog(self.app, self.remark))

@@ -22,6 +22,7 @@ def make_files():
         ("1m", 1_000_000, 5, 0.05),
         ("wide", 2000, 1000, 0),
         ("mixed-40", 5000, 40, 0.05),
+        ("mixed-100", 5000, 100, 0.05),
         ("apart-40", 5000, 40, 0),
     ]:
         x, sides = labelled(count, width, noise, seed=7)
@@ -56,6 +57,7 @@ COMMANDS = [
     "train 1m.csv --epochs 100",
     "train wide.csv",
     "train mixed-40.csv --epochs 1",
+    "train mixed-100.csv --epochs 1",
     "train apart-40.csv --epochs 1",
     "eval 100k.csv --weights 1,2,3,4,5",
     "trace xor --epochs 2500 --format csv",

@@ -152,7 +152,7 @@ def test_only_the_terminals_own_colours_and_never_a_background(no_colour):
         terminal.settle()
         codes = set(b";".join(re.findall(rb"\x1b\[([\d;]*)m", terminal.raw)).split(b";"))
         colours = codes - {b"", b"1", b"2", b"4", b"7"}
-        assert colours <= {b"31", b"32", b"33", b"35", b"36"}
+        assert colours <= {b"31", b"32", b"35", b"94"}
         assert bool(colours) != bool(no_colour)
         assert any(
             cell.reverse and cell.data == ">"

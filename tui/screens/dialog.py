@@ -11,7 +11,7 @@ from tui.widgets import ink
 from tui.widgets.ink import Line
 from tui.widgets.panel import Panel
 
-FRAME = Style(color="cyan")
+FRAME = Style(color="bright_blue")
 
 
 class Overlay(ModalScreen[None], inherit_bindings=False):

@@ -17,19 +17,20 @@ Line = list[Segment]
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 JOINTS = " ───│┘└┴│┐┌┬│┤├┼"  # by the sum of the directions in which lines leave a cell
 
+# No cyan or yellow, which vanish on white, and no plain blue, which vanishes on black.
 PLAIN = Style()
 BOLD = Style(bold=True)
 DIM = Style(dim=True)
 CURSOR = Style(reverse=True)
 UNDERLINE = Style(underline=True)
-HIGH = Style(color="cyan", bold=True)  # the class that should fire, and a signal that is on
+HIGH = Style(color="bright_blue", bold=True)  # the class that should fire, and a signal that is on
 LOW = Style(color="magenta", bold=True)
-FIRES = Style(color="cyan", dim=True)
+FIRES = Style(color="bright_blue", dim=True)
 GOOD = Style(color="green")
 BAD = Style(color="red", bold=True)
 CHANGE = Style(color="red")
-NOTE = Style(color="yellow")
-KEY = Style(color="cyan", bold=True)
+NOTE = Style(color="magenta")
+KEY = Style(color="bright_blue", bold=True)
 
 
 def line(*parts: str | tuple[str, Style] | Line) -> Line:

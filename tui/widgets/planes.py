@@ -35,7 +35,7 @@ def draw_planes(
         raster.scatter((columns, rows), cloud.high, np.zeros_like(cloud.high))
         return raster.lines((int(columns[current]), int(rows[current]), bool(cloud.high[current])))
 
-    styles = [ink.NOTE, ink.GOOD, ink.BOLD]
+    styles = [ink.CHANGE, ink.GOOD, ink.BOLD]
     left = [
         ink.heading("inputs: it takes two lines", half),
         *plane(inputs, [0, 1], axes, half),

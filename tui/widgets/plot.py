@@ -137,7 +137,9 @@ def _view(cloud: Cloud, subject: Subject) -> _View:
     if machine.width > 2:
         distances, band, unit = cloud.distances(weights, settings.band)
         count, reach = len(distances), rounded(unit, 2)
-        across = Axis("distance", -1, 1, (f"-{reach}", reach) if unit else ("", ""), DATA_MARGIN)
+        across = Axis(
+            "0" if unit else "", -1, 1, (f"-{reach}", reach) if unit else ("", ""), DATA_MARGIN
+        )
         down = Axis("row", -count, -1, (str(count), "1"), DATA_MARGIN)
         points = np.column_stack([distances, -np.arange(1, count + 1)])
         return _View(

@@ -5,6 +5,8 @@ Widgets can then redraw whole, and a slow link still carries only the cells that
 
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import compress, count
+from operator import ne
 
 from rich.cells import cell_len
 from rich.color import ColorSystem
@@ -58,14 +60,15 @@ class Painter:
 
     def _repaint(self, left: int, y: int, cells: list[Cell]) -> Iterable[str]:
         shown = self._shown[y]
-        for x, cell in enumerate(cells, left):
-            if cell == shown[x] or not cell[0]:
+        for x in list(compress(count(left), map(ne, cells, shown[left:]))):
+            cell = cells[x - left]
+            if cell == shown[x] or not cell[0]:  # just erased, or drawn with its left half
                 shown[x] = cell
                 continue
             yield self._move(x, y)
-            if cell == BLANK and (count := self._blanks(cells[x - left :], shown[x:])):
-                yield f"{self._write(BLANK)[:-1]}\x1b[{count}X"
-                shown[x : x + count], self._cursor = [BLANK] * count, (x, y)
+            if cell == BLANK and (blanks := self._blanks(cells[x - left :], shown[x:])):
+                yield f"{self._write(BLANK)[:-1]}\x1b[{blanks}X"
+                shown[x : x + blanks], self._cursor = [BLANK] * blanks, (x, y)
             else:
                 yield self._write(cell)
                 # Terminals disagree on how wide some characters are, so do not count on those.
@@ -75,8 +78,8 @@ class Painter:
     @staticmethod
     def _blanks(wanted: list[Cell], shown: list[Cell]) -> int:
         """How many cells to erase at once; 0 if that would not pay."""
-        count = next((i for i, cell in enumerate(wanted) if cell != BLANK), len(wanted))
-        return count if any(c != BLANK for c in shown[LONG_BLANK:count]) else 0
+        run = next((i for i, cell in enumerate(wanted) if cell != BLANK), len(wanted))
+        return run if any(c != BLANK for c in shown[LONG_BLANK:run]) else 0
 
     def _move(self, x: int, y: int) -> str:
         if self._cursor is None or self._cursor[1] != y or self._cursor[0] > x:

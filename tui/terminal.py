@@ -18,6 +18,7 @@ from threading import Timer
 from time import monotonic
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+import textual.screen
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
@@ -33,6 +34,7 @@ from tui.painter import Painter, Piece
 
 SLOW_LINK = 12_000  # bytes a second that play may send, so that a 16 KB/s link never queues
 ESCAPE_DELAY = 0.04  # seconds of silence that tell Escape from the start of an arrow key
+FRAME_GAP = 0.005  # seconds; at the usual 1/60, a reply that takes two frames waits between them
 LAST_WORD = 1.5  # seconds that a signalled exit may spend on a terminal that does not read
 # Only the app's own glyphs, cell for cell.
 _STAND_INS = {
@@ -109,6 +111,7 @@ class TerminalApp(App[None], inherit_bindings=False):
             os.environ.pop(stale, None)
         if "ESCDELAY" not in os.environ:
             constants.ESCAPE_DELAY = ESCAPE_DELAY  # type: ignore[misc]
+        textual.screen.UPDATE_PERIOD = FRAME_GAP  # type: ignore[misc]
         colour = not os.environ.get("NO_COLOR")
         super().__init__(ansi_color=True, driver_class=None if sys.platform == "win32" else _Driver)
         self.theme = "ansi-dark"  # only the terminal's own colours, so it suits light ones too

@@ -60,6 +60,14 @@ LONGEST_STEP = 18  # digits
 STEPS_MEASURED = 48  # for the width that a run's trace needs
 
 
+class _Row(Horizontal):
+    BLANK = True  # its panels cover it, so there is nothing of its own to draw
+
+
+class _Column(Vertical):
+    BLANK = True
+
+
 class MainScreen(Screen[None], inherit_bindings=False):
     BINDINGS = bindings(KEYS)
     AUTO_FOCUS = ""
@@ -85,8 +93,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             "too-small": self._draw_too_small,
         }
         self._panels = {name: Panel(draw, id=name) for name, draw in drawings.items()}
-        self._left = Vertical(self.table, self._panels["flags"], id="left")
-        self._right = Vertical(self._panels["plot"], self._panels["chart"], id="right")
+        self._left = _Column(self.table, self._panels["flags"], id="left")
+        self._right = _Column(self._panels["plot"], self._panels["chart"], id="right")
 
     def compose(self) -> ComposeResult:
         panels = self._panels
@@ -94,7 +102,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.table.show(self.moved)
         yield panels["too-small"]
         yield panels["status"]
-        yield Horizontal(self._left, panels["divider"], self._right, id="middle")
+        yield _Row(self._left, panels["divider"], self._right, id="middle")
         yield panels["story"]
         yield panels["keys"]
 

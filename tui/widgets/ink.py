@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cached_cell_len, cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
@@ -44,16 +44,20 @@ def line(*parts: str | tuple[str, Style] | Line) -> Line:
 
 
 def length(segments: Line) -> int:
-    return sum(cell_len(segment.text) for segment in segments)
+    return sum([cached_cell_len(text) for text, _, _ in segments])
 
 
 def fit(segments: Line, width: int) -> Line:
     """Exactly this wide: padded, or cut short with a sign of it."""
-    if length(segments) > width > 0:
-        kept, lost = Segment.divide(segments, [width, length(segments)])
-        if any(segment.text.strip(" ─") for segment in lost):
-            return Segment.adjust_line_length(kept, width - 1) + line("…")
-    return Segment.adjust_line_length(segments, max(0, width), PLAIN)
+    spare = width - length(segments)
+    if spare >= 0:
+        return [*segments, Segment(" " * spare, PLAIN)] if spare else [*segments]
+    if width <= 0:
+        return []
+    kept, lost = Segment.divide(segments, [width, width - spare])
+    if any(segment.text.strip(" ─") for segment in lost):
+        return Segment.adjust_line_length(kept, width - 1) + line("…")
+    return kept
 
 
 def shorten(text: str, width: int) -> str:

@@ -13,7 +13,8 @@ Draw = Callable[[int, int], list[Line]]  # from width and height
 
 def strips(lines: list[Line], width: int, crop: Region) -> list[Strip]:
     rows = [lines[y] if y < len(lines) else [] for y in range(crop.y, crop.bottom)]
-    return [Strip(fit(row, width), width).crop(crop.x, crop.right) for row in rows]
+    whole = [Strip(fit(row, width), width) for row in rows]
+    return whole if crop.width == width else [strip.crop(crop.x, crop.right) for strip in whole]
 
 
 class Panel(Widget):

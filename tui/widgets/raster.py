@@ -76,7 +76,7 @@ class Raster:
     ) -> None:
         """Mark the cells where every one of the expressions is above zero."""
         inside = np.logical_and.reduce([self._field(equation) > 0 for equation in equations])
-        self._put(inside & (self._columns % 2 == 0), character, style)
+        self._put(inside, np.where(self._columns % 2, " ", character), style)
 
     def stroke(
         self, equation: Equation, style: Style, dots: int = 0, within: Mask | None = None
@@ -177,14 +177,13 @@ class Raster:
         }
         picture = []
         for row in reversed(range(self.height)):
-            cells = groupby(
-                zip(characters[row], styles[row], strict=True), key=lambda cell: id(cell[1])
-            )
-            runs = [list(run) for _, run in cells]
-            segments = [Segment("".join(c for c, _ in run), run[0][1]) for run in runs]
-            picture.append(
-                ink.line(f" {labels.get(row, ''):>{self._gutter}}", ("│", ink.DIM), segments)
-            )
+            text, start = "".join(characters[row]), 0
+            line = ink.line(f" {labels.get(row, ''):>{self._gutter}}", ("│", ink.DIM))
+            for _, run in groupby(map(id, styles[row])):
+                end = start + len(list(run))
+                line.append(Segment(text[start:end], styles[row][start]))
+                start = end
+            picture.append(line)
         return [*picture, self._x_axis()]
 
     def _x_axis(self) -> Line:

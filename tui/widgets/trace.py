@@ -95,7 +95,8 @@ class TraceTable(DataTable[str], can_focus=False):
                 if (text := self._shown[column].cells[row] if row < seen else "") != old:
                     self.update_cell_at(Coordinate(row, column), text)
         self._filled = seen
-        self.move_cursor(row=max(0, moved.state.step - self._top), scroll=False)
+        cursor = Coordinate(max(0, moved.state.step - self._top), 0)
+        self.set_reactive(DataTable.cursor_coordinate, cursor)  # without the watcher's scrolling
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:

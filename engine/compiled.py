@@ -18,8 +18,7 @@ from engine.shuffle import shuffle
 from engine.state import NEVER, State, Until
 
 SUM_LIMIT = 2**62 - 1  # for w.x and for the bias, so that their sum fits in an int64
-UNROLLED_WIDTH = 11  # up to here the width is compiled in; wider rows fill whole vectors
-VECTOR = 8
+UNROLLED_WIDTH = 20  # up to here the width is compiled in; wider rows are summed as vectors
 FEWEST_CORRECTIONS = 500  # a type with less room than this would spend its time between calls
 
 # An unsigned index needs no test for being negative; _nrt turns off reference counting.
@@ -70,7 +69,7 @@ class Compiled:
                     (f"int{n}" for n in (16, 32) if largest < 2 ** (n - 1)), "int64"
                 )
                 self._w_limits = {"int32": min(limit, 2**31 - 1), "int64": limit}
-                width += -width % VECTOR
+                width += -width % (4 if width <= 24 else 32)  # zeros, so that no tail is left over
         self._rows = np.zeros((len(rows), width), dtype=self._x_type)
         self._rows[:, : self._width] = table
         self._sides = np.array(sides, dtype=np.int8)

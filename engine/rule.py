@@ -67,7 +67,7 @@ def learn(
         if y != side:
             error = side * gain if y else side
             change = rate * error
-            for i in inputs:
+            for i in range(len(w)):  # not `inputs`: unrolling this loop too runs out of registers
                 w[i] += change * x[i]
             bias += change * bias_input
             verdicts[step - first_step - 1] = WRONG if y else UNDECIDED

@@ -22,7 +22,7 @@ from tests.support import PERCEPTRON, dataset, run_of
 SHAPES = [
     (1000, 2),
     (20_000, 2),
-    *((2000, n) for n in (4, 10, 16, 30, 60)),
+    *((2000, n) for n in (4, 10, 16, 21, 33, 60)),
     (5000, 100),
     (5000, 784),
 ]

@@ -21,7 +21,7 @@ def both_ways(data, **typed):
     return finished(plain), finished(fast)
 
 
-@pytest.mark.parametrize("width", [2, 13])
+@pytest.mark.parametrize("width", [2, 21])
 @pytest.mark.parametrize(
     "typed",
     [
@@ -44,13 +44,13 @@ def test_compiled_runs_equal_plain_ones(width, typed):
 @pytest.mark.parametrize("power", [0, 4, 5, 6, 7, 9, 10, 11, 14, 19, 30])
 @pytest.mark.parametrize("size", [3, 30_000])
 def test_integers_never_wrap(size, power):
-    plain, fast = both_ways(noisy(13, size), rate=f"1e{power}")
+    plain, fast = both_ways(noisy(21, size), rate=f"1e{power}")
     assert fast.frontier == plain.frontier
 
 
 def test_weights_that_outgrow_a_type_move_to_a_wider_one():
     # The first row pushes w1 up at every step, past the largest int32.
-    rows, near_the_top = [[30_000] + [0] * 12, [-1] + [0] * 12], f"{2**31 - 4 * 10**7}{',0' * 12}"
+    rows, near_the_top = [[30_000] + [0] * 20, [-1] + [0] * 20], f"{2**31 - 4 * 10**7}{',0' * 20}"
     plain, fast = (
         run_of(dataset(rows, [1, -1]), weights=near_the_top, band="1e17", epochs="2000")
         for _ in range(2)

@@ -51,7 +51,8 @@ def learn(
                 break
             epoch, taken, mistakes = epoch + 1, 0, 0
             order = orders[(epoch - 1) % len(orders)]
-        x, side = rows[order[taken]], sides[order[taken]]
+        row = order[taken]
+        x, side = rows[row], sides[row]
 
         total: Scalar = 0
         for i in inputs:

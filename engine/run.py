@@ -154,8 +154,9 @@ class Run:
         """`ahead` also compiles what later steps may need, so that no scan stops for it."""
         self._tried_compiling = True
         try:
-            for machine in (self.machine, self.twin.machine) if self.twin else (self.machine,):
-                machine.compile(ahead)
+            if self.twin:  # first, so that no scan meanwhile finds it unable to keep up
+                self.twin.machine.compile(ahead)
+            self.machine.compile(ahead)
         except ImportError:
             self._speed_advice = (
                 "Long runs are far faster with the extra 'fast': "

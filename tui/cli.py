@@ -60,7 +60,9 @@ def trace(
     """Print every step of a run."""
     from tui import commands
 
-    commands.trace(commands.open_run(data, typed(values)), style, output, steps, corrections, after)
+    commands.trace(
+        commands.open_run(data, typed(values), output), style, output, steps, corrections, after
+    )
 
 
 @click.command(
@@ -73,7 +75,7 @@ def train(data: str, style: str, output: str | None, **values: Any) -> None:
     """Print how a run ends, and why."""
     from tui import commands
 
-    commands.train(commands.open_run(data, typed(values)), style, output)
+    commands.train(commands.open_run(data, typed(values), output), style, output)
 
 
 @click.command(
@@ -86,7 +88,7 @@ def eval(data: str, style: str, output: str | None, **values: Any) -> None:
     """Print net and y for each row under the start weights."""
     from tui import commands
 
-    commands.evaluate(commands.open_run(data, typed(values)), style, output)
+    commands.evaluate(commands.open_run(data, typed(values), output), style, output)
 
 
 @click.command(

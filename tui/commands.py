@@ -1,6 +1,8 @@
 """The printing commands. None imports Textual, and none imports NumPy for a gate."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 
 from engine.errors import InputError
@@ -13,9 +15,19 @@ from engine.state import Until
 from tui.output import emit, notice, scan, watching
 
 
-def open_run(word: str, typed: Mapping[str, str], other_words: Iterable[str] = ()) -> Run:
+def _protect(source: str, output: str | None) -> None:
+    with suppress(OSError):  # one of them does not exist
+        if output and os.path.isfile(source) and os.path.samefile(source, output):
+            raise InputError(f"-o: {output} is also the input; choose another name.")
+
+
+def open_run(
+    word: str, typed: Mapping[str, str], output: str | None, other_words: Iterable[str] = ()
+) -> Run:
     settings = read_settings(typed)  # first, so that a typo is not kept waiting by a large file
     run = Run(load(word, typed, other_words), settings)
+    if not run.data.is_gate:
+        _protect(run.data.source, output)
     for note in run.data.notes:
         notice(note)
     return run
@@ -91,7 +103,8 @@ def check(
         )
     # --sheet belongs to SHEET, unless only DATA is a workbook.
     for_data = not is_gate(word) and not sheet_path.lower().endswith(".xlsx")
-    run = open_run(word, typed if for_data else {**typed, "sheet": ""})
+    run = open_run(word, typed if for_data else {**typed, "sheet": ""}, path)
+    _protect(sheet_path, path)
     grid = read_grid(sheet_path, typed.get("encoding"), None if for_data else typed.get("sheet"))
     sheet = read_sheet(grid, run.data, columns, file_choices(typed).get("decimal"))
     if sheet.of_kind("b", "db") and not run.settings.uses_bias and "threshold" not in typed:

@@ -46,7 +46,7 @@ def launch(
         raise InputError(f"Put the command first, as in: perceptron {word} --rate 0.5")
     if word == "-" and has_terminal():
         raise InputError("The app needs standard input for its keys; give a file, or use trace.")
-    run = commands.open_run(word, typed, command_names)
+    run = commands.open_run(word, typed, None, command_names)
     if not has_terminal():
         notice("No terminal, so here is the trace. For the app, use a terminal (over SSH: ssh -t).")
         commands.trace(run, "table", None)

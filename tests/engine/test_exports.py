@@ -114,3 +114,10 @@ def test_writing_keeps_a_link_and_a_files_mode(perceptron):
         0o600,
         "step",
     )
+
+
+@pytest.mark.parametrize("command", ["trace", "train", "eval", "check"])
+def test_the_output_never_replaces_the_input(perceptron, command):
+    Path("mine.csv").write_text(content := "w1,y\n0,1\n1,0\n")
+    assert "is also the input" in perceptron(f"{command} mine.csv -o ./mine.csv").err
+    assert Path("mine.csv").read_text() == content

@@ -69,6 +69,14 @@ def summary(values) -> dict:
     }
 
 
+def _log_in(terminal):
+    """As a fresh login: a background job passes on signals that it was told to ignore."""
+    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTSTP):
+        signal.signal(number, signal.SIG_DFL)
+    if terminal is not None:
+        fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+
+
 class Probe:
     """One command in one pty.
 
@@ -116,7 +124,7 @@ class Probe:
             stdout=slave if stdout is None else stdout,
             stderr=slave if stderr is None else stderr,
             start_new_session=True,
-            preexec_fn=(lambda: fcntl.ioctl(slave, termios.TIOCSCTTY, 0)) if ctty else None,
+            preexec_fn=lambda: _log_in(slave if ctty else None),
         )
         os.close(slave)
         os.set_blocking(self.fd, False)

@@ -152,7 +152,12 @@ class TerminalApp(App[None], inherit_bindings=False):
     def screen_svg(self) -> list[str]:
         console = Console(width=self.size.width, file=io.StringIO(), record=True)
         for strip in self.screen._compositor.render_strips():
-            segments = [Segment(self.charset.translate(text), style) for text, style, _ in strip]
+            # Word by word, since some viewers drop the spaces that a piece of text starts with.
+            segments = [
+                Segment(word, style)
+                for text, style, _ in strip
+                for word in re.findall(" +|[^ ]+", self.charset.translate(text))
+            ]
             console.print(Segments([*segments, Segment.line()]), end="")
         return console.export_svg(title=self.title).splitlines()
 

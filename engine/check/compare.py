@@ -222,11 +222,12 @@ def _epochs(run: Run, last: bool) -> Iterator[Step]:
 
 def _without_start_row(sheet: Sheet, run: Run) -> Sheet:
     """A list of weights may open with the start, numbered 0. If that is right, it is no step."""
-    cells = sheet.rows[0][1]
     counters = sheet.of_kind("step", "count", "epoch")
     if not (_has_only_weights(sheet) and counters and sheet.rows[1:]):
         return sheet
-    if any(column.number(cells) for column in counters):
+    (_, first), (_, second) = sheet.rows[:2]
+    # A second 0 shows that epochs are counted from 0, and that the first row is a step in one.
+    if any(column.number(first) or column.number(second) == 0 for column in counters):
         return sheet
     weights = sheet._replace(columns=sheet.of_kind(*WEIGHTS), rows=sheet.rows[:1])
     opening = _follow(weights, run, run.steps(1, 1), "step", patience=1)

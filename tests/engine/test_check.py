@@ -213,6 +213,7 @@ LAYOUTS = {
     "start row": (f"iteration,w1,w2,b {UPDATES} 7,1,1,-3", POINTS, None),
     "start row, last wrong": (f"iteration,w1,w2,b {UPDATES} 7,9,1,-3", POINTS, "B9"),
     "corrections numbered in turn": (f"step,w1,w2,b {UPDATES}", POINTS, None),
+    "epochs from 0": ("epoch,w1,theta 0,0,0 0,0,1 0,0,1 0,0,1 1,1,0 1,1,1", "", None),
     "a row for each epoch": ("epoch,w1,w2,theta 1,1,1,0 2,2,1,1 3,2,1,2", "", None),
     "dashes": ("y,w1,b 1,0,-1 0,-,- 0,same,- 0,1,0", "", None),
     "a dash for an update": ("y,w1,b 1,0,-1 0,-,- 0,-,- 0,-,0", "", "B5"),

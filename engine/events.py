@@ -6,6 +6,7 @@ from engine.ending import Ending
 from engine.history import History
 from engine.run import Run
 from engine.state import State
+from engine.step import Step
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Moved:
     playing: bool
     speed: int  # steps a second
     ending: Ending | None  # at the end, once the proofs are done
+
+    @property
+    def step(self) -> Step | None:
+        """The step that led here; none at the start."""
+        return self.run.step(self.state.step) if self.state.step else None
 
 
 @dataclass(frozen=True)

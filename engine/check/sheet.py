@@ -147,12 +147,12 @@ def _steps(body: list[Record], columns: list[SheetColumn]) -> tuple[list[Record]
     rows: list[Record] = []
     passed_over = []
     for line, cells in body:
+        marks = [cells[column.position] for column in figures]
         numbers = sum(_says_number(column, cells) for column in figures)
         is_step = sum(_says_number(column, cells) for column in telling or figures) >= needed
         # A row that is all there but for a word in a telling cell is a step with a wrong cell.
-        is_full = all(cells[column.position] for column in figures) and 2 * numbers > len(figures)
+        is_full = all(marks) and 2 * numbers > len(figures)
         # Where only weights are written, a step may be nothing but ditto marks.
-        marks = [cells[column.position] for column in figures]
         is_ditto = not telling and all(map(DITTO.fullmatch, marks))
         if (is_step or is_full or (is_ditto and rows)) and not SUMMARY.fullmatch(
             next(filter(None, cells))

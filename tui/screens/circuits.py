@@ -139,7 +139,7 @@ class CircuitsScreen(Workshop):
     def _set_table(self, values: dict[str, str]) -> None:
         if not is_gate(table := values["table"].strip()):
             raise InputError(f"Type only 0 and 1, one for each row, as in {PARITY}.")
-        circuits.two_layers(table, learned=False)
+        _build("table", table, False)  # refuses a bad table now, and keeps a good one for drawing
         self._tab, self._table, self._picked = "table", table, 0
         self.redraw()
 
@@ -151,7 +151,8 @@ class CircuitsScreen(Workshop):
         if self._tab == "add":
             a, b = self._addends
             addition = circuits.add(a, b, self._learned, self._adder_width)
-            bits = [addition.columns()[name][self._bit] for name in ("a", "b", "carry")]
+            columns = addition.columns()
+            bits = [columns[name][self._bit] for name in ("a", "b", "carry")]
             title = f"the full adder at bit {self._bit}"
             below = draw_addition(addition, self._bit, width)
         elif self._tab != "xor":

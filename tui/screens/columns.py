@@ -71,6 +71,7 @@ def _try(path: str, choices: dict[str, str], last: _Trial) -> _Trial:
 
 class ColumnsDialog(Form):
     VALUE_WIDTH = 19
+    ENTER_DOES = "open"
 
     def __init__(
         self, path: str, choices: Mapping[str, str], on_open: Callable[[Dataset], None]
@@ -85,9 +86,6 @@ class ColumnsDialog(Form):
         self._path, self._on_open = path, on_open
         self._trial = _Trial({})
         self._working = self._accepted = False
-
-    def key_hints(self) -> list[tuple[str, str]]:
-        return [(key, "open" if key == "Enter" else hint) for key, hint in super().key_hints()]
 
     def _choices(self) -> dict[str, str]:
         pair = [self.fields[name].value for name in ("low class", "high class")]

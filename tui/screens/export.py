@@ -27,6 +27,8 @@ class _GivenUpError(Exception):
 
 
 class ExportDialog(Form):
+    ENTER_DOES = "save"
+
     def __init__(
         self, app: TerminalApp, on_saved: Callable[[str], None], run: Run | None = None
     ) -> None:
@@ -57,7 +59,7 @@ class ExportDialog(Form):
     def key_hints(self) -> list[tuple[str, str]]:
         if self._asking:
             return [("y", "overwrite"), ("n", "keep it"), ("Esc", "cancel")]
-        return [(key, "save" if key == "Enter" else hint) for key, hint in super().key_hints()]
+        return super().key_hints()
 
     def changed(self, field: Field) -> None:
         self._asking = False

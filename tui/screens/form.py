@@ -82,6 +82,7 @@ class Field:
 
 class Form(Dialog):
     VALUE_WIDTH = 15
+    ENTER_DOES = "apply"
     KEYS: Sequence[Key] = (
         Key("down,tab", "pick(1)", hint=("Up/Down", "field")),
         Key("up,shift+tab", "pick(-1)"),
@@ -92,7 +93,7 @@ class Form(Dialog):
         Key("backspace", "delete(-1)"),
         Key("delete", "delete(1)"),
         Key("ctrl+u", "clear"),
-        Key("enter", "submit", hint=("Enter", "apply")),
+        Key("enter", "submit", hint=("Enter", "")),  # each form says what it does
         Key("escape", "close", hint=("Esc", "cancel")),
     )
     BINDINGS = bindings(KEYS)
@@ -106,6 +107,9 @@ class Form(Dialog):
     @property
     def values(self) -> dict[str, str]:
         return {name: field.value for name, field in self.fields.items()}
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        return [(key, hint or self.ENTER_DOES) for key, hint in super().key_hints()]
 
     def changed(self, field: Field) -> None:
         """A field has a new value."""

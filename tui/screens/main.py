@@ -158,8 +158,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         run, state, ending = self.moved.run, self.moved.state, self.moved.ending
         trail = self.moved.history.trail(state) if run.machine.width <= 2 else []
         conflict = ending.conflict.rows if ending else []
-        crossing = bool(conflict and ending and ending.cause == "no line")
-        current = run.step(state.step).row if state.step else None
+        crossing = bool(
+            conflict and ending and ending.cause == "no line" and run.machine.width == 2
+        )
+        current = step.row if (step := self.moved.step) else None
         subject = Subject(run.machine, state, trail, conflict, crossing)
         return self._plotter.draw(subject, current, width, height)
 

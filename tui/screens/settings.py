@@ -47,7 +47,7 @@ class SettingsDialog(Form):
 
     def footer(self, width: int) -> list[Line]:
         rules = [ink.line((rule(self._valid), ink.BOLD)) for rule in (firing_rule, update_rule)]
-        return [[], *(each for rule in rules for each in ink.wrap(rule, width))]
+        return [[], *ink.wrap_all(rules, width)]
 
     def submit(self) -> None:
         if (settings := self._settings()) != self._run.settings:

@@ -71,7 +71,7 @@ class TuneScreen(Workshop):
         )
         try:
             machine = Machine(data, settings)
-            computed_gate(machine)
+            computed_gate(machine)  # refuses a float net that overflows now, not while drawing
             self._machine, self._source, self._problem = machine, data, ""
         except InputError as error:
             self._problem = str(error)

@@ -46,7 +46,7 @@ def _list(moved: Moved, wrong: Mask, width: int, terse: bool) -> list[Line]:
     table = [[*names, "t"]]
     table += [[*cells[row], str(run.settings.coded(data.sides[row]))] for row in rows]
     header, *patterns = ink.tabulate(table)
-    current = run.step(state.step).row if state.step else None
+    current = step.row if (step := moved.step) else None
     lines = [ink.line((f"  {header}{titles}", ink.BOLD))]
     for row, flag in enumerate(moved.history.flags(state)):
         box, _, style = LOOKS[flag]

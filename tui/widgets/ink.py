@@ -103,6 +103,10 @@ def wrap(segments: Line, width: int, indent: str = " ") -> list[Line]:
     return [line(indent, each) for each in lines]
 
 
+def wrap_all(paragraphs: Iterable[Line], width: int) -> list[Line]:
+    return [each for paragraph in paragraphs for each in wrap(paragraph, width)]
+
+
 def _pieces(word: str, width: int) -> list[str]:
     parts = re.findall(r"[^\u00a0]+\u00a0*|\u00a0+", word)
     return [piece for part in parts for piece in chop_cells(part, width)]

@@ -10,7 +10,7 @@ from engine.gates import gate
 from engine.geometry import Cloud
 from tui.widgets import ink
 from tui.widgets.ink import Line
-from tui.widgets.plot import input_axis
+from tui.widgets.plot import in_plane, input_axis
 from tui.widgets.raster import Axis, Raster
 
 
@@ -26,8 +26,7 @@ def draw_planes(
 
     def plane(data: Dataset, neurons: list[int], axes: tuple[Axis, Axis], width: int) -> list[Line]:
         cloud, raster = Cloud(data), Raster(*axes, width, height - 2, braille)
-        boundaries = [cloud.boundary(circuit.neurons[index].weights) for index in neurons]
-        equations = [(float(w[0]), float(w[1]), bias) for w, bias, _ in boundaries]
+        equations = [in_plane(cloud.boundary(circuit.neurons[index].weights)) for index in neurons]
         raster.shade(equations)
         for index, equation in zip(neurons, equations, strict=True):
             raster.stroke(equation, styles[index])

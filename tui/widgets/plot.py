@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.geometry import Cloud, Floats
+from engine.geometry import Boundary, Cloud, Floats
 from engine.machine import Machine
 from engine.numbers import brief, rounded
 from engine.rule import RIGHT, UNDECIDED
 from engine.state import State, Weights
 from tui.widgets import ink
 from tui.widgets.ink import Line
-from tui.widgets.raster import WRONG, Axis, Equation, Raster
+from tui.widgets.raster import BOTH, MARKERS, WRONG, Axis, Equation, Raster
 
 GATE_MARGIN, DATA_MARGIN = 0.22, 0.05
 DIRECTIONS = {(1, 0): ">", (-1, 0): "<", (0, 1): "^", (0, -1): "v"}
@@ -25,7 +25,7 @@ class Subject(NamedTuple):
     state: State
     trail: Sequence[Weights] = ()
     conflict: Sequence[int] = ()  # rows to mark, as the proof that no line will do
-    crossing: bool = False  # whether to join them up
+    crossing: bool = False  # whether to join them up, which takes the plane
 
 
 class _View(NamedTuple):
@@ -77,18 +77,18 @@ class Plotter:
         view = _view(cloud, subject)
         raster = Raster(view.x, view.y, width, height, self.braille)
         cells = raster.cells(view.points, view.boundary)
-        if subject.crossing and machine.width == 2:  # only the proof; all else stands back
+        if subject.crossing:  # only the proof; all else stands back
             title = "no line can work"
             raster.speckle(cells)
             for i, j in combinations(subject.conflict, 2):
                 if cloud.high[i] == cloud.high[j]:
-                    style = ink.HIGH if cloud.high[i] else ink.LOW
+                    _, style = MARKERS[bool(cloud.high[i])]
                     raster.segment(view.points[i], view.points[j], style)
         else:
             title = _draw_boundary(raster, view, subject)
             raster.scatter(cells, cloud.high, cloud.wrong(machine, subject.state))
         for row in subject.conflict:
-            marker, style = ("*", ink.HIGH) if cloud.high[row] else ("o", ink.LOW)
+            marker, style = MARKERS[bool(cloud.high[row])]
             raster.write(int(cells[0][row]), int(cells[1][row]), marker, style + ink.CURSOR)
         return title, raster, cells
 
@@ -98,7 +98,8 @@ def _draw_boundary(raster: Raster, view: _View, subject: Subject) -> str:
     a, b, c = view.boundary
     if a or b:
         raster.shade([(a, b, c - view.band)])
-        raster.shade([(a, b, c + view.band), (-a, -b, view.band - c)], "~", ink.DIM)
+        if view.band:
+            raster.shade([(a, b, c + view.band), (-a, -b, view.band - c)], "~", ink.DIM)
     elif (side := _side_everywhere(subject)) > 0:
         raster.shade([(0, 0, 1)])
     for age, earlier in reversed(list(enumerate(view.trail))):
@@ -122,13 +123,19 @@ def _side_everywhere(subject: Subject) -> int:
     return {RIGHT: side, UNDECIDED: 0}.get(verdict, -side)
 
 
-def input_axis(cloud: Cloud, column: int, name: str = "") -> Axis:
+def in_plane(boundary: Boundary) -> Equation:
+    """For one input or two."""
+    w, bias, _ = boundary
+    return float(w[0]), float(w[1]) if len(w) > 1 else 0.0, bias
+
+
+def input_axis(cloud: Cloud, column: int) -> Axis:
     values = cloud.points[:, column]
     ends = int(values.argmin()), int(values.argmax())
     low, high = (brief(cloud.data.x(row)[column], 5) for row in ends)
     margin = GATE_MARGIN if len(values) <= 16 else DATA_MARGIN
     labels = (low, high) if ends[0] != ends[1] else ("", "")
-    return Axis(name or f"x{column + 1}", values[ends[0]], values[ends[1]], labels, margin)
+    return Axis(f"x{column + 1}", values[ends[0]], values[ends[1]], labels, margin)
 
 
 def _view(cloud: Cloud, subject: Subject) -> _View:
@@ -152,19 +159,15 @@ def _view(cloud: Cloud, subject: Subject) -> _View:
             [],
         )
 
-    def in_plane(weights: Weights) -> Equation:
-        w, bias, _ = cloud.boundary(weights, settings.band)
-        return float(w[0]), float(w[1]) if len(w) > 1 else 0.0, bias
-
     if machine.width == 2:
         title, up, points = "boundary", input_axis(cloud, 1), cloud.points
     else:
         labels = f"t={settings.coded(-1)}", f"t={settings.coded(1)}"
         title, up = "number line", Axis("", 0, 1, labels, 0.35)
         points = np.column_stack([cloud.points, cloud.high])
-    band = cloud.boundary(weights, settings.band).band
-    trail = [in_plane(earlier) for earlier in subject.trail]
-    return _View(title, input_axis(cloud, 0), up, points, in_plane(weights), band, trail)
+    now = cloud.boundary(weights, settings.band)
+    trail = [in_plane(cloud.boundary(earlier, settings.band)) for earlier in subject.trail]
+    return _View(title, input_axis(cloud, 0), up, points, in_plane(now), now.band, trail)
 
 
 def _legend(subject: Subject, width: int, height: int) -> list[Line]:
@@ -172,18 +175,18 @@ def _legend(subject: Subject, width: int, height: int) -> list[Line]:
     low, high = machine.data.classes or (f"t={machine.settings.coded(side)}" for side in (-1, 1))
     room = max(5, (width - 7) // 2)
     items = [
-        ink.line(("* ", ink.HIGH), (ink.shorten(high, room), ink.DIM)),
-        ink.line(("o ", ink.LOW), (ink.shorten(low, room), ink.DIM)),
+        ink.line(MARKERS[True], " ", (ink.shorten(high, room), ink.DIM)),
+        ink.line(MARKERS[False], " ", (ink.shorten(low, room), ink.DIM)),
     ]
     if subject.conflict:
         items.append(ink.line(("in conflict", ink.CURSOR)))
-    if subject.crossing and machine.width == 2:
+    if subject.crossing:
         marks = [(".", ink.DIM, "other rows")] * (len(machine.rows) > len(subject.conflict))
     else:
         items += [ink.line((": ", ink.FIRES), ("fires", ink.DIM)), ink.line(("wrong", WRONG))]
         marks = [(".", ink.CHANGE, "before")] * (machine.width <= 2 and bool(subject.trail))
         marks += [("~", ink.DIM, "undecided")] * bool(machine.settings.band)
-        marks += [("#", ink.BOLD, "both")] * (not machine.data.is_gate)
+        marks += [(*BOTH, "both")] * (not machine.data.is_gate)
     items += [ink.line((mark, style), (f" {name}", ink.DIM)) for mark, style, name in marks]
     lines: list[Line] = [[]]
     for item in items:

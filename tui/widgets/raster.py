@@ -20,7 +20,8 @@ from tui.widgets.ink import Line
 
 Equation = tuple[float, float, float]  # a*x + b*y + c = 0
 BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
-MARKERS = {"*": ink.HIGH, "o": ink.LOW, "#": ink.BOLD}
+MARKERS = {True: ("*", ink.HIGH), False: ("o", ink.LOW)}  # by whether the class is high
+BOTH = ("#", ink.BOLD)
 WRONG = ink.BAD + ink.UNDERLINE
 EDGE = 1e-9  # so that a line exactly between two cells falls the same way all along
 
@@ -136,10 +137,9 @@ class Raster:
             return found.reshape(self.height, self.width)
 
         highs, lows = holds(high), holds(~high)
-        for where, (marker, style) in zip(
-            (highs, lows, highs & lows), MARKERS.items(), strict=True
-        ):
-            self._put(where, marker, style)
+        self._put(highs, *MARKERS[True])
+        self._put(lows, *MARKERS[False])
+        self._put(highs & lows, *BOTH)
         self._styles[holds(wrong)] = WRONG
 
     def speckle(self, cells: tuple[NDArray[np.intp], NDArray[np.intp]]) -> None:
@@ -164,8 +164,8 @@ class Raster:
         characters, styles = self._characters.tolist(), self._styles.tolist()
         if current:
             column, row, high = current
-            marker = "*" if high else "o"
-            style = WRONG if styles[row][column] is WRONG else MARKERS[marker]
+            marker, style = MARKERS[high]
+            style = WRONG if styles[row][column] is WRONG else style
             for x, character in enumerate(f"[{marker}]", column - 1):
                 if 0 <= x < self.width:
                     characters[row][x], styles[row][x] = character, style

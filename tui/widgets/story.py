@@ -1,6 +1,6 @@
 """The words on the main screen: the status line, and what is happening and why."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
@@ -52,14 +52,13 @@ def draw_status(moved: Moved, journey: Progressed | None, width: int) -> Line:
 def draw_story(moved: Moved, journey: Progressed | None, width: int, height: int) -> list[Line]:
     room = height - 1
     remarks = [journey.advice] if journey and journey.advice else _float_remark(moved)
-    below = _wrapped((ink.line((text, ink.NOTE)) for text in remarks), width)
+    below = ink.wrap_all((ink.line((text, ink.NOTE)) for text in remarks), width)
     if moved.at_end:
-        below = _wrapped(_ending(moved), width) + below
-    if moved.state.step:
-        step = moved.run.step(moved.state.step)
+        below = ink.wrap_all(_ending(moved), width) + below
+    if step := moved.step:
         above = _fitted_step(step, width, max(not moved.at_end, room - len(below)))
     else:
-        above = [] if below else _wrapped(_welcome(moved.run), width)
+        above = [] if below else ink.wrap_all(_welcome(moved.run), width)
     lines = above + below
     if len(lines) > room > 0:
         lines[room - 1] = ink.spread(
@@ -76,9 +75,8 @@ def whole_story(moved: Moved, width: int) -> list[Line]:
     if not run.data.is_gate:
         names = [f"x{i} is {name}" for i, name in enumerate(run.data.inputs, 1)]
         parts.append(ink.line(listed(names, FULLEST_INPUTS) + "."))
-    lines = _wrapped(parts, width)
-    if state.step:
-        step = run.step(state.step)
+    lines = ink.wrap_all(parts, width)
+    if step := moved.step:
         place = f" (line {run.data.lines[step.row]})" if run.data.lines else ""
         lines += [
             [],
@@ -94,7 +92,7 @@ def whole_story(moved: Moved, width: int) -> list[Line]:
         parts += [
             ink.line(f"  {row}") for row in (conflict_listing(moved.ending) if moved.ending else ())
         ]
-    return lines + _wrapped(parts, width)
+    return lines + ink.wrap_all(parts, width)
 
 
 def _fitted_step(step: Step, width: int, room: int) -> list[Line]:
@@ -102,7 +100,7 @@ def _fitted_step(step: Step, width: int, room: int) -> list[Line]:
     for (spell, most), tight in product(DETAIL, (False, True)):
         if len(lines := _step_lines(step, spell, most, width, tight)) <= room:
             return lines
-    sums = (_wrapped([ink.line(arithmetic(step, *detail).net)], width) for detail in DETAIL)
+    sums = (ink.wrap_all([ink.line(arithmetic(step, *detail).net)], width) for detail in DETAIL)
     return next((lines for lines in sums if len(lines) <= room), [])
 
 
@@ -112,7 +110,7 @@ def _step_lines(step: Step, spell: Spell, most: int, width: int, tight: bool = F
     judged = ink.line((ink.unbroken(verdict), ink.CHANGE if step.error else ink.GOOD))
     moves = [(ink.unbroken(text) + "   ", ink.BOLD if "=" in text else ink.DIM) for text in updates]
     first = [ink.line(f"{net} ", judged)] if tight else [ink.line(net), judged]
-    return _wrapped([*first, *[ink.line(*moves)] * bool(moves)], width)
+    return ink.wrap_all([*first, *[ink.line(*moves)] * bool(moves)], width)
 
 
 def _float_remark(moved: Moved) -> list[str]:
@@ -180,10 +178,6 @@ def _ending(moved: Moved, with_keys: bool = True) -> list[Line]:
     elif run.outcome in ("cycle", "limit"):
         told += ink.line(("Looking for a line, or a proof that there is none…", ink.DIM))
     return paragraphs
-
-
-def _wrapped(paragraphs: Iterable[Line], width: int) -> list[Line]:
-    return [each for paragraph in paragraphs for each in ink.wrap(paragraph, width)]
 
 
 def _offers(ending: Ending) -> Iterator[tuple[str, str]]:

@@ -11,9 +11,10 @@ from engine.base.numbers import Exact, Number, parse, plain, show
 from engine.base.words import counted, listed, quoted
 from engine.data.dataset import HIGH, LOW, Dataset, typed_points
 from engine.data.gates import GATES, HAND_SET, gate, is_bits, names_gate
-from engine.learning.problem import Problem, neuron_for, worksheet_for
+from engine.learning.problem import Problem
 from engine.learning.run import Run
 from engine.learning.settings import Settings
+from engine.learning.stages import worksheet_for
 from engine.learning.state import Until, Weights
 from engine.learning.wiring import Wiring
 from engine.learning.worksheet import Wording
@@ -21,7 +22,7 @@ from engine.learning.worksheet import Wording
 MAX_TABLE_INPUTS = 8
 MAX_BITS = 4096
 SETTINGS = Settings(bias=0, at_zero="silent")
-NEURON = neuron_for(SETTINGS, lambda value: value)
+NEURON = SETTINGS.neuron()
 HALF = Fraction(1, 2)
 
 
@@ -56,10 +57,8 @@ class Firing(NamedTuple):
     y: int
 
     def arithmetic(self, most: int = MAX_TABLE_INPUTS) -> str:
-        given = {"w": tuple(self.neuron.weights), "x": tuple(self.x)}
-        total = Wording(
-            worksheet_for(SETTINGS, Wiring("neuron", len(self.x))), given, most=most
-        ).formula("net")
+        sheet = worksheet_for(SETTINGS, Wiring("neuron", len(self.x)))
+        total = Wording(sheet, {"w": self.neuron.weights, "x": self.x}, most=most).formula("net")
         return f"net = {total} = {show(self.net)}, so y = {self.y}"
 
 

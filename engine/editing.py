@@ -9,11 +9,11 @@ from typing import NamedTuple
 from engine.base.errors import InputError
 from engine.base.numbers import Exact, parse, show
 from engine.base.words import counted, listed, quoted
-from engine.data.dataset import HIGH, LOW, Dataset, typed_points
+from engine.data.dataset import HIGH, Dataset, typed_points
 from engine.learning.preparing import prepare
 from engine.learning.problem import Problem, adapted
-from engine.learning.settings import Settings
-from engine.reading.labels import SHOWN_SIDES, class_key, fold
+from engine.reading.labels import SHOWN_SIDES, class_key
+from engine.reading.layout import fold
 
 MAX_ROWS, MAX_INPUTS = 1000, 20
 
@@ -21,10 +21,6 @@ MAX_ROWS, MAX_INPUTS = 1000, 20
 class Point(NamedTuple):
     x: tuple[Exact, ...]
     kind: int  # its class's place among all
-
-
-def class_names(data: Dataset, settings: Settings) -> tuple[str, ...]:
-    return data.classes or (str(settings.coded(LOW)), str(settings.coded(HIGH)))
 
 
 def table_of(data: Dataset, classes: tuple[str, ...]) -> list[list[str]]:
@@ -43,17 +39,15 @@ class Draft:
 
     def __init__(self, problem: Problem) -> None:
         settings = problem.settings
-        _, encoding, self._data = prepare(problem.source, settings.with_rows_as_given())
-        if len(self._data.rows) > MAX_ROWS or self._data.width > MAX_INPUTS:
+        _, encoding, rows = prepare(problem.source, settings.with_rows_as_given())
+        if len(rows.rows) > MAX_ROWS or rows.width > MAX_INPUTS:
             raise InputError(
                 f"The editor takes {MAX_ROWS:,} rows of {MAX_INPUTS} inputs; edit the file itself."
             )
         test = problem.source.test
-        self._settings, self._test = settings, test and encoding.apply(test)
-        kinds = self._data.by_side(range(len(self._data.class_sides)), 0)
-        points = tuple(
-            Point(self._data.x(n), kinds[side]) for n, side in enumerate(self._data.sides)
-        )
+        self._data, self._settings, self._test = rows, settings, test and encoding.apply(test)
+        kinds = rows.by_side(range(len(rows.class_sides)), 0)
+        points = tuple(Point(rows.x(n), kinds[side]) for n, side in enumerate(rows.sides))
         self._versions, self.cursor = [(points, problem, 0)], 0
 
     @property
@@ -74,7 +68,7 @@ class Draft:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return class_names(self._data, self._settings)
+        return self._data.classes or self._settings.codes
 
     def usual_nudge(self, column: int) -> Exact:
         """A round tenth or so of an input's range; the same both ways if the ranges are alike."""
@@ -168,5 +162,5 @@ class Draft:
         if data.has_two_sides and not self.problem.wiring.has_own_targets:
             low, high = ((isinstance(key, str), key) for key in map(class_key, self.labels))
             if low > high or len(set(data.sides)) < 2:
-                return table_of(data, class_names(replace(data, classes=None), self._settings))
-        return table_of(data, class_names(data, self._settings))
+                return table_of(data, self._settings.codes)
+        return table_of(data, data.classes or self._settings.codes)

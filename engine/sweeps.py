@@ -14,12 +14,10 @@ from engine.base.numbers import Exact, Number, as_whole_numbers, significant, sq
 from engine.base.options import Option, whole_numbers
 from engine.base.words import quoted
 from engine.data.dataset import Dataset
-from engine.learning.keeping import result, wrong_in_result
 from engine.learning.order import SEEDED_ORDERS
 from engine.learning.preparing import kind_of_test
 from engine.learning.problem import Problem
 from engine.learning.run import LOADING_NUMBA, PROVED_LONG, Run
-from engine.learning.scoring import count_wrong
 from engine.learning.settings import MAX_SEED, OPTIONS, PRESET, Settings, read_settings
 from engine.learning.state import Until
 from engine.opening import with_test_rows
@@ -32,6 +30,7 @@ VARIABLE = {option.name: option for option in (PRESET, *OPTIONS)}
 
 
 Turn = tuple[int, int]  # a group, and which of its runs
+OnProgress = Callable[[], None]
 
 
 class Trial(NamedTuple):
@@ -102,7 +101,7 @@ def read_variation(text: str) -> tuple[str, list[str]]:
     if name not in VARIABLE or not values:
         hint = "" if name in VARIABLE else suggestion(name, VARIABLE)
         raise InputError(
-            f"--vary: {quoted(text)} is not a setting with values, as in rate=0.1,1.{hint}", "vary"
+            f"--vary: {quoted(text)} is not a setting with values, as in rate=0.1,1.{hint}"
         )
     return name, [value.strip() for value in values.split(";" if ";" in values else ",")]
 
@@ -115,11 +114,9 @@ class Sweep:
     ) -> None:
         varied = dict(map(read_variation, variations))
         if len(varied) < len(variations):
-            raise InputError("--vary: a setting is named twice; give all its values once.", "vary")
+            raise InputError("--vary: a setting is named twice; give all its values once.")
         if (count := prod(map(len, varied.values()))) > MAX_GROUPS:
-            raise InputError(
-                f"--vary: {count:,} groups are over the limit of {MAX_GROUPS}.", "vary"
-            )
+            raise InputError(f"--vary: {count:,} groups are over the limit of {MAX_GROUPS}.")
         self.groups: list[Group] = []
         for values in product(*varied.values()):
             own = dict(zip(varied, values, strict=True))
@@ -130,7 +127,7 @@ class Sweep:
         self.is_random = any(group.is_random for group in self.groups)
         self.runs: int = RUNS.parse(runs) if runs else DEFAULT_RUNS if self.is_random else 1
         if self.runs * count > MAX_RUNS:
-            raise InputError(f"--runs: all groups together may have {MAX_RUNS:,} runs.", "runs")
+            raise InputError(f"--runs: all groups together may have {MAX_RUNS:,} runs.")
         self._compiles, self._has_numba = False, True
 
     @property
@@ -142,19 +139,19 @@ class Sweep:
         return sum(len(group.trials) for group in self.groups)
 
     @property
+    def begun(self) -> list[Group]:
+        return [group for group in self.groups if group.trials]
+
+    @property
     def measure(self) -> str:
         """What is most worth a histogram."""
-        if all(group.values("test_error") for group in self.groups if group.trials):
+        if all(group.values("test_error") for group in self.begun):
             return "test_error"
-        converged = (
-            trial.outcome == "converged" for group in self.groups for trial in group.trials
-        )
+        outcomes = {trial.outcome for group in self.groups for trial in group.trials}
         effort = "epochs" if self.groups[0].settings.is_smooth else "corrections"
-        return effort if any(converged) else "wrong"
+        return effort if "converged" in outcomes else "wrong"
 
-    def carry_out(
-        self, on_progress: Callable[[], None] = lambda: None, may_fork: bool = False
-    ) -> None:
+    def carry_out(self, on_progress: OnProgress = lambda: None, may_fork: bool = False) -> None:
         """Results gather in the groups, so an interruption leaves those so far."""
         for number, trial in self._trials(on_progress, usable_cores() if may_fork else 1):
             self.groups[number].trials.append(trial)
@@ -162,11 +159,10 @@ class Sweep:
 
     def _turns(self) -> Iterator[Turn]:
         for first in range(0, self.runs, IN_TURN):
-            yield from product(
-                range(len(self.groups)), range(first, min(self.runs, first + IN_TURN))
-            )
+            runs = range(first, min(self.runs, first + IN_TURN))
+            yield from product(range(len(self.groups)), runs)
 
-    def _trials(self, on_progress: Callable[[], None], cores: int) -> Iterator[tuple[int, Trial]]:
+    def _trials(self, on_progress: OnProgress, cores: int) -> Iterator[tuple[int, Trial]]:
         """The first few show whether compiling and more cores would pay."""
         turns = self._turns()
         yield self._take(next(turns), on_progress)  # it also pays for imports
@@ -181,9 +177,7 @@ class Sweep:
                 yield from on_all_cores(self._take, turns)
                 return
 
-    def _take(
-        self, turn: Turn, on_progress: Callable[[], None] = lambda: None
-    ) -> tuple[int, Trial]:
+    def _take(self, turn: Turn, on_progress: OnProgress = lambda: None) -> tuple[int, Trial]:
         number, index = turn
         group = self.groups[number]
         seed = (group.settings.seed + index) % (MAX_SEED + 1)
@@ -191,21 +185,22 @@ class Sweep:
             return number, group.trials[0]._replace(seed=seed)
         return number, self._trial(group.problem(seed), on_progress)
 
-    def _trial(self, problem: Problem, on_progress: Callable[[], None]) -> Trial:
+    def _trial(self, problem: Problem, on_progress: OnProgress) -> Trial:
         run = Run(problem, with_twin=False)
         if self._compiles and self._has_numba:
             run.compile()
             self._has_numba = not run.lacks_numba
         run.scan_to(Until(), on_progress)
         end, test = run.finish(), problem.data.test
-        state, weights = end.state, result(problem, end.state)
-        wrong = wrong_in_result(problem, state, weights)
-        test_error = Fraction(count_wrong(problem, weights, test), len(test.rows)) if test else None
+        state, test_error = (
+            end.state,
+            Fraction(end.test_wrong or 0, len(test.rows)) if test else None,
+        )
         loss = problem.shown(state.loss) if problem.settings.has_loss else None
-        names = problem.wiring.weight_names(problem.settings.offset_name)
-        named = dict(zip(names, problem.in_notation(weights), strict=True))
-        counts = state.epoch, state.step, state.corrections
-        return Trial(problem.settings.seed, end.outcome, *counts, wrong, test_error, loss, named)
+        names = problem.wiring.weight_names(problem.settings.notation.name)
+        named = dict(zip(names, problem.in_notation(end.weights), strict=True))
+        counts = state.epoch, state.step, state.corrections, end.wrong
+        return Trial(problem.settings.seed, end.outcome, *counts, test_error, loss, named)
 
 
 def _without_other_offset(typed: Mapping[str, str], own: Mapping[str, str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ LINES = [
     "engine.reading engine.learning",
     "engine.proofs engine.opening engine.editing",
     "engine.explaining",
-    "engine.checking",
+    "engine.checking engine.picturing",
     "engine.playback engine.teaching engine.circuits engine.sweeps",
     "engine.writing",
     "tui.terminal tui.drawing",

@@ -1,17 +1,20 @@
 """The one error that users see."""
 
+import re
 from collections.abc import Iterable
 
 
 class InputError(Exception):
     """Bad input. The message names the cause, the place and the remedy.
 
-    `option` is the flag that settles it, without dashes, so that a dialog can point at its field.
+    `option` is the flag that settles it, so that a dialog can point at its field. By default it is
+    the flag that the message starts with.
     """
 
-    def __init__(self, message: str, option: str | None = None) -> None:
+    def __init__(self, message: str, option: str = "") -> None:
         super().__init__(message)
-        self.option = option
+        opening = re.match(r"--([\w-]+)", message)
+        self.option = option or (opening[1] if opening else "")
 
 
 class Refusal(InputError):

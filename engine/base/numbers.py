@@ -12,6 +12,7 @@ from engine.base.words import quoted
 
 Exact = int | Fraction
 Number = int | Fraction | float
+Printable = Number | Decimal  # Decimals are exact too, and far quicker than fractions to write
 
 MAX_DIGITS = 400  # on either side of the point: room for every float64
 WHOLE_FLOATS = 2**53  # floats hold every whole number up to here
@@ -85,7 +86,7 @@ def places_of(value: Exact) -> int:
     return places
 
 
-def show(value: Number | Decimal) -> str:
+def show(value: Printable) -> str:
     """Every digit: `0.3` and `2` when exact, Python's repr for a float, and never a minus zero.
 
     A value with no last digit, such as 1/3, gets 12 digits.
@@ -106,7 +107,7 @@ def show(value: Number | Decimal) -> str:
     return f"{'-' if numerator < 0 else ''}{digits[:-places]}.{digits[-places:]}"
 
 
-def _near(value: Number | Decimal, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
+def _near(value: Printable, digits: int, rounding: str = ROUND_HALF_EVEN) -> Decimal:
     numerator, denominator = value.as_integer_ratio()
     context = Context(prec=digits, rounding=rounding)
     return context.divide(Decimal(numerator), Decimal(denominator)).normalize(context)
@@ -119,7 +120,7 @@ def significant(
     return Fraction(_near(value, digits, rounding))
 
 
-def rounded(value: Number | Decimal, digits: int) -> str:
+def rounded(value: Printable, digits: int) -> str:
     """As `significant`, but as text, with an exponent where that is shorter."""
     near = _near(value, digits)
     return f"{near:f}" if -5 < near.adjusted() < digits + 2 else f"{near:e}".replace("+", "")
@@ -130,7 +131,7 @@ def square_root(value: Exact) -> Fraction:
     return Fraction(_near(value, 60).sqrt(Context(prec=30)))
 
 
-def brief(value: Number, width: int) -> str:
+def brief(value: Printable, width: int) -> str:
     """`show` where that fits the width; otherwise rounded, and marked with a trailing `…`."""
     text = show(value)
     if len(text) <= width:
@@ -141,7 +142,7 @@ def brief(value: Number, width: int) -> str:
     return text if Fraction(text) == value else f"{text}…"
 
 
-def for_the_eye(value: Number, places: int = 3) -> str:
+def for_the_eye(value: Printable, places: int = 3) -> str:
     """To so many digits, unmarked; but a small number keeps fewer, and a whole part is kept."""
     if not -(10**places) < value < 10**places:
         return rounded(value, 6 if -(10**6) < value < 10**6 else places)
@@ -150,6 +151,6 @@ def for_the_eye(value: Number, places: int = 3) -> str:
     return f"{float(f'{near:.{digits}g}'):zg}".replace("e-0", "e-")
 
 
-def to_places(value: Number, places: int) -> str:
+def to_places(value: Printable, places: int) -> str:
     """Always so many, so that a column lines up."""
     return f"{float(value):z.{places}f}" if -1000 < value < 1000 else rounded(value, 3)

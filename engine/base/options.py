@@ -35,7 +35,7 @@ class Option(NamedTuple):
             chosen = one_of(text, self.choices)
             return chosen == "on" if self.choices == SWITCH else chosen
         except InputError as error:
-            raise InputError(f"--{self.name}: {error}", self.name) from None
+            raise InputError(f"--{self.name}: {error}") from None
 
     def flag(self, text: str) -> list[str]:
         """The words that give it this value on the command line."""

@@ -51,7 +51,7 @@ def _other_settings(
 
 
 def _start(problem: Problem) -> tuple[Exact, ...]:
-    return problem.settings.start(*problem.wiring.fan_ins)
+    return problem.typed_start
 
 
 def _wrong_rules(readings: Readings) -> tuple[OneCause, Judgement] | None:

@@ -13,8 +13,8 @@ from engine.checking.judge import EVIDENCE
 from engine.checking.misconceptions import wrong_rules
 from engine.checking.step_lines import StepLine
 from engine.checking.written import SINGLE_NOISE
-from engine.learning.problem import worksheet_for
 from engine.learning.settings import Settings
+from engine.learning.stages import worksheet_for
 from engine.learning.wiring import Wiring
 from engine.learning.worksheet import Take, Values, Worksheet
 

@@ -13,7 +13,7 @@ from engine.checking.sheet import LABEL, Heading, Sheet
 from engine.checking.written import Sign, Written, read_cell, vector_parts, without_markup
 from engine.data.dataset import HIGH, LOW
 from engine.learning.problem import Problem
-from engine.reading.labels import fold
+from engine.reading.layout import fold
 
 IGNORE, UNKNOWN = "ignore", "?"
 COUNTERS = ("step", "epoch", "row", "count")

@@ -49,9 +49,8 @@ class OneCause(NamedTuple):
 
 
 def advice_on(name: str, settings: Settings) -> str:
-    move, sign = ("add", "+") if settings.uses_bias else ("subtract", "-")
-    rate = show(settings.rate)
-    return _ADVICE[name].format(offset=settings.offset_name, move=move, sign=sign, rate=rate)
+    offset, _, _, sign, move = settings.notation
+    return _ADVICE[name].format(offset=offset, move=move, sign=sign, rate=show(settings.rate))
 
 
 def wrong_rules(

@@ -209,7 +209,7 @@ def _merit(followed: Followed) -> tuple[int, int]:
 
 def _margins(convention: Convention) -> Iterator[tuple[int, float, bool]]:
     """For each line but the last: its side, its net, and whether the weights then move."""
-    sign = convention.settings.offset_sign
+    sign = convention.settings.notation.sign
     for line, following in pairwise(convention.lines):
         yield line.side, sum(map(mul, line.w, (*line.x, sign))), line.w != following.w
 

@@ -110,4 +110,4 @@ def _near(values: Sequence[Number]) -> tuple[float, ...]:
 
 def _starting(convention: Convention) -> Settings:
     *w, offset = map(_exact, convention.lines[0].w)
-    return convention.settings.starting_from((*w, offset * convention.settings.offset_sign))
+    return convention.settings.starting_from((*w, offset * convention.settings.notation.sign))

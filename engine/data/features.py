@@ -45,15 +45,13 @@ def _read_product(term: str, inputs: Sequence[str]) -> Product:
         if name not in known or not re.fullmatch("[0-9]{0,2}", power):
             raise InputError(
                 f"--features: {quoted(term.strip())} is not a product of the data's "
-                f"{counted(len(inputs), 'input')}; write such as x1*x2, x1^2 or quadratic.",
-                "features",
+                f"{counted(len(inputs), 'input')}; write such as x1*x2, x1^2 or quadratic."
             )
         factors += [known[name]] * int(power or 1)
     if not 2 <= len(factors) <= MAX_DEGREE:
         raise InputError(
             f"--features: {quoted(term.strip())} must multiply 2 to {MAX_DEGREE} inputs, as x1*x2 "
-            "does.",
-            "features",
+            "does."
         )
     return tuple(sorted(factors))
 

@@ -118,13 +118,12 @@ def generate(
     """
     generator = GENERATORS[name]
     if width != DEFAULT_DIMENSIONS and not generator.has_dimensions:
-        raise InputError(f"--dimensions: {name} lie in the plane; use line or blobs.", "dimensions")
+        raise InputError(f"--dimensions: {name} lie in the plane; use line or blobs.")
     if count * width > MAX_NUMBERS:
         option = "rows" if use == chance.DATA else "test"
         raise InputError(
             f"--{option}: that is over the limit of {MAX_NUMBERS:,} numbers; use fewer rows or "
-            "dimensions.",
-            option,
+            "dimensions."
         )
     import numpy as np
 

@@ -1,1 +1,1 @@
-"""A step or an ending as words, as cells and as a scene."""
+"""A step or an ending as words and as cells."""

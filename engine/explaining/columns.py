@@ -1,10 +1,11 @@
-"""The trace's columns, shared by the screen and every export."""
+"""The trace's columns and flags, shared by the screen and every export."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import lru_cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
-from engine.base.numbers import Number, show
+from engine.base.numbers import Printable, show
 from engine.learning.keeping import result
 from engine.learning.problem import Problem
 from engine.learning.step import Step
@@ -36,32 +37,31 @@ def columns(problem: Problem, with_error: bool = False) -> list[TraceColumn]:
     ]
 
 
-def cell_text(value: Number | None) -> str:
+def cell_text(value: Printable | None) -> str:
     return str(value) if type(value) is int else UNDECIDED_MARK if value is None else show(value)
 
 
-def unchanged(value: Number | None) -> Number | None:
+def unchanged(value: Printable | None) -> Printable | None:
     return value
 
 
-class Cells(Generic[T]):
+class CellMaker(Generic[T]):
     """Turns a step into one cell for each column. Most cells recur, so each is made once."""
 
     def __init__(
         self,
         problem: Problem,
-        make: Callable[[Number | None], T],
+        make: Callable[[Printable | None], T],
         after: bool = False,
         with_error: bool = False,
     ) -> None:
         self._problem, self._make, self._with_error = problem, make, with_error
-        self._makers = [
-            (
-                "new" if after and name == "w" else name,
-                lru_cache(max(16, CACHED_CELLS // len(cells)))(partial(self._cells, name)),
+        self._makers = []
+        for stage in _stages(problem):
+            maker = lru_cache(max(16, CACHED_CELLS // len(stage.cells)))(
+                partial(self._cells, stage.name)
             )
-            for name, cells, *_ in _stages(problem)
-        ]
+            self._makers.append(("new" if after and stage.name == "w" else stage.name, maker))
 
     def __call__(self, step: Step) -> list[T]:
         problem, make, after, values = self._problem, self._make, step.after, step.values
@@ -77,3 +77,19 @@ class Cells(Generic[T]):
     def _cells(self, stage: str, values: Numbers) -> list[T]:
         shown = self._problem.worksheet.shown
         return [self._make(shown(stage, value)) for value in values]
+
+
+class Flag(Enum):
+    """How a pattern has fared in this epoch. It is history, not how the pattern stands now."""
+
+    WAITING = "waiting"
+    PASSED = "passed"
+    CORRECTED = "corrected"
+
+
+def raise_flag(flags: list[Flag], step: Step) -> None:
+    """Bring the flags, one for each row, up to date with the next step."""
+    if step.after.taken == 1:
+        flags[:] = [Flag.WAITING] * len(flags)
+    if flags[step.row] is not Flag.CORRECTED:  # an order may show a row twice
+        flags[step.row] = Flag.CORRECTED if step.is_correction else Flag.PASSED

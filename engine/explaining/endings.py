@@ -10,11 +10,11 @@ from engine.base.words import class_title, listed
 from engine.data.dataset import HIGH, LOW, Dataset
 from engine.explaining.arithmetic import point
 from engine.explaining.evaluation import target_texts
-from engine.learning.activations import SOFTMAX
 from engine.learning.layers import NEAR_ENOUGH
 from engine.learning.neuron import error
 from engine.learning.problem import Problem
-from engine.proofs.advice import Advice
+from engine.learning.stopping import End
+from engine.proofs.advice import is_cured
 from engine.proofs.ending import Ending, meeting_point
 from engine.proofs.margin import Margin
 
@@ -48,8 +48,8 @@ def _ignores_low_class(problem: Problem) -> bool:
 
 def _about_lines(ending: Ending) -> str:
     settings, cause = ending.problem.settings, ending.cause
-    value = settings.start(ending.problem.width)[-1] * settings.offset_sign
-    offset = f"{settings.offset_name} fixed at {show(value)}"
+    value = ending.problem.typed_start[-1] * settings.notation.sign
+    offset = f"{settings.notation.name} fixed at {show(value)}"
     if cause == "found":
         return "The classes are separable."
     if cause == "unknown":
@@ -81,15 +81,13 @@ def _about_layers(ending: Ending) -> str:
     if ending.trouble:
         kind, neurons, epochs = ending.trouble
         return TROUBLES[kind].format(
-            neurons=listed(neurons, 4), epochs=f"{epochs:,}", activation=settings.activations[1]
+            neurons=listed(neurons, 4),
+            epochs=f"{epochs:,}",
+            activation=settings.activation_names[1],
         )
     if cause == "no line":
-        cannot = (
-            "It cannot converge: no"
-            if settings.ends_when_clean and ending.end.outcome != "converged"
-            else "No"
-        )
-        return f"{cannot} {_what_is_lacking(ending)}."
+        has_failed = settings.ends_when_clean and ending.end.outcome != "converged"
+        return f"{'It cannot converge: no' if has_failed else 'No'} {_what_is_lacking(ending)}."
     if settings.is_smooth:
         whether = "Some outputs were not" if ending.end.state.mistakes else "Every output was"
         return f"{whether} within {NEAR_ENOUGH} of the target in the last epoch."
@@ -99,7 +97,7 @@ def _about_layers(ending: Ending) -> str:
         )
     if cause == "found":
         return "The classes are separable."
-    if not ending.wrong and ending.problem.wiring.kind == "argmax":
+    if not ending.end.wrong and ending.problem.wiring.kind == "argmax":
         return "These weights get every row right, but it has had no epoch without a correction."
     exist = "Weights exist that get every row right"
     if settings.fixed:
@@ -119,26 +117,24 @@ def _what_is_lacking(ending: Ending) -> str:
     classes = [names[side] for side in sorted({data.sides[row] for row in proof.rows})]
     if not proof.high:
         return f"layer separates {listed(classes)} all at once, though a line parts each two"
-    if wiring.kind == "argmax" or ending.problem.settings.activations[1] == SOFTMAX:
+    if ending.problem.has_rivals:
         return f"line separates {' from '.join(classes)}"
     return f"line separates {names[proof.high[0]]} from the rest"
 
 
-def what_it_gave(advice: Advice, ending: Ending) -> str:
+def what_it_gave(advised: End, before: End) -> str:
     """Such as `it converges in epoch 2`."""
-    outcome, epoch = advice.end.outcome, advice.end.state.epoch
-    if outcome == "converged" and (advice.problem.settings.is_smooth or not advice.wrong):
+    outcome, epoch, compares = advised.outcome, advised.state.epoch, before.outcome != "diverged"
+    if outcome == "converged" and (advised.problem.settings.is_smooth or not advised.wrong):
         return f"it converges in epoch {epoch:,}"
-    if advice.is_cure and outcome == "limit":
+    if is_cured(advised) and outcome == "limit":
         return f"every output gets within {NEAR_ENOUGH}"
-    if advice.problem.wiring.has_values:
-        before = (
-            "" if ending.end.outcome == "diverged" else f", not {rounded(ending.end.state.loss, 3)}"
-        )
-        return f"its loss ends at {rounded(advice.fault, 3)}{before}"
+    if advised.problem.wiring.has_values:
+        said = f"its loss ends at {rounded(advised.state.loss, 3)}"
+        return f"{said}, not {rounded(before.state.loss, 3)}" if compares else said
     ends = f"settles in epoch {epoch:,}" if outcome == "settled" else "ends"
-    before = "" if ending.end.outcome == "diverged" else f", not {ending.wrong:,}"
-    return f"it {ends} with {f'{advice.wrong:,}' if advice.wrong else 'none'} wrong{before}"
+    said = f"it {ends} with {f'{advised.wrong:,}' if advised.wrong else 'none'} wrong"
+    return f"{said}, not {before.wrong:,}" if compares else said
 
 
 def proof_sentence(ending: Ending) -> str:
@@ -183,9 +179,8 @@ def conflict_listing(ending: Ending) -> list[str]:
     total = sum(amount for _, amount in proof.conflict)
     targets = target_texts(ending.problem)
     listing, has_shares = [], proof.high and not ending.with_offset
-    for row, amount in sorted(
-        proof.conflict, key=lambda pair: data.sides[pair[0]] not in proof.high
-    ):
+    high_first = sorted(proof.conflict, key=lambda pair: data.sides[pair[0]] not in proof.high)
+    for row, amount in high_first:
         x = data.x(row)
         parts = [
             f"row {row + 1}" + (f" (line {data.lines[row]})" if data.lines else ""),

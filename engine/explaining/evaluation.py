@@ -6,7 +6,7 @@ from math import isfinite
 from typing import NamedTuple
 
 from engine.base.errors import InputError
-from engine.base.numbers import Number
+from engine.base.numbers import Printable
 from engine.data.dataset import UNKNOWN, Dataset
 from engine.data.gates import gate, gate_name
 from engine.explaining.columns import cell_text
@@ -20,22 +20,22 @@ class Evaluated(NamedTuple):
     """t and y are as the user writes them; where each class has a neuron, they are its code."""
 
     row: int
-    t: tuple[Number | None, ...]  # empty for a row with no class
-    y: tuple[Number | None, ...]
-    nets: Sequence[Number]  # of every neuron
-    outputs: Sequence[Number | None]
+    t: tuple[Printable | None, ...]  # empty for a row with no class
+    y: tuple[Printable | None, ...]
+    nets: Sequence[Printable]  # of every neuron
+    outputs: Sequence[Printable | None]
     side: int  # the class that it is given
     is_wrong: bool
 
 
-def written_classes(problem: Problem, data: Dataset) -> list[tuple[Number | None, ...]]:
+def written_classes(problem: Problem, data: Dataset) -> list[tuple[Printable | None, ...]]:
     """By side: what `Evaluated` has for t."""
     wiring, settings = problem.wiring, problem.settings
     if wiring.codes:
         return data.by_side([(code,) for code in wiring.codes], ())
     if wiring.has_values:
         return data.by_side(data.targets, ())
-    return [(), *map(problem.written_target, wiring.targets(data, settings)[1:])]
+    return [(), *(wiring.written(t, settings) for t in wiring.targets(data, settings)[1:])]
 
 
 def target_texts(problem: Problem) -> list[str]:
@@ -63,12 +63,12 @@ def _evaluate_layers(problem: Problem, weights: Weights, data: Dataset) -> Itera
     written = problem.printed if settings.is_smooth else settings.coded
     given = zip(answers.sides.tolist(), answers.wrong.tolist(), strict=True)
     for row, (side, is_wrong) in enumerate(given):
-        nets = answers.true_nets(row)
-        if problem.in_floats and not all(map(isfinite, nets)):
+        totals = answers.true_nets(row)
+        if problem.in_floats and not all(map(isfinite, totals)):
             raise InputError("A net overflows; use smaller weights or inputs.", "weights")
         outputs = [*map(written, answers.outputs[:, row].tolist())]
         y = classes[side] if wiring.codes else tuple(outputs[wiring.hidden :])
-        t, nets = classes[data.sides[row]], [*map(problem.printed, nets)]
+        t, nets = classes[data.sides[row]], [*map(problem.printed, totals)]
         yield Evaluated(row, t, y, nets, outputs, side, is_wrong)
 
 
@@ -88,11 +88,8 @@ def _in_words(table: str) -> str:
     data = gate(table)
     for join, lone in ((" AND ", "1"), (" OR ", "0")):
         rows = [row for row, bit in zip(data.rows, table, strict=True) if bit == lone]
-        shared = [
-            (name, x[0])
-            for name, x in zip(data.inputs, zip(*rows, strict=True), strict=True)
-            if len(set(x)) == 1
-        ]
+        columns = zip(data.inputs, zip(*rows, strict=True), strict=True)
+        shared = [(name, x[0]) for name, x in columns if len(set(x)) == 1]
         if len(rows) << len(shared) == len(table):
             return join.join(n if str(bit) == lone else f"NOT {n}" for n, bit in shared) + ", "
     return ""

@@ -3,12 +3,11 @@
 from engine.base.errors import InputError
 from engine.base.numbers import rounded
 from engine.base.words import counted
-from engine.learning.problem import Problem
-from engine.learning.stopping import SETTLED, End, longer_limit
+from engine.learning.stopping import SETTLED, End
 
 
-def outcome_sentence(problem: Problem, end: End, with_counts: bool = True) -> str:
-    state, settings = end.state, problem.settings
+def outcome_sentence(end: End, with_counts: bool = True) -> str:
+    state, settings = end.state, end.problem.settings
     counts = f"{counted(state.step, 'step')}, {counted(state.corrections, 'correction')}"
     if settings.is_smooth:  # every step moves its weights
         counts = counted(state.step, "step")
@@ -25,19 +24,17 @@ def outcome_sentence(problem: Problem, end: End, with_counts: bool = True) -> st
     if end.outcome == "diverged":
         return f"The run diverged in epoch {state.epoch:,}{effort}."
     if end.outcome == "limit":
-        is_updates = "updates" in longer_limit(problem, end)
+        is_updates = end.longer_limit[0] == "updates"
         if not (is_updates or settings.epochs) and settings.rule.epoch_limit == 1:
             return f"{settings.rule.title} has made its one pass{effort}."
-        limit = (
-            counted(state.corrections, "update") if is_updates else counted(state.epoch, "epoch")
-        )
-        return f"The run stopped at the limit of {limit}{effort}."
+        limit = (state.corrections, "update") if is_updates else (state.epoch, "epoch")
+        return f"The run stopped at the limit of {counted(*limit)}{effort}."
     return (
         f"Floats overflow at step {state.step + 1:,}. Use a smaller rate or smaller numbers, "
         "or exact arithmetic (--no-float)."
     )
 
 
-def refuse_overflow(problem: Problem, end: End | None) -> None:
+def refuse_overflow(end: End | None) -> None:
     if end and end.outcome == "overflow":
-        raise InputError(outcome_sentence(problem, end), "float")
+        raise InputError(outcome_sentence(end), "float")

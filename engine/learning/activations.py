@@ -93,5 +93,7 @@ BIPOLAR_SIGMOID = Activation(
 
 
 def activation_named(name: str, bipolar: bool) -> Activation:
-    """The sigmoid runs between the two codes."""
-    return BIPOLAR_SIGMOID if name == "sigmoid" and bipolar else ACTIVATIONS[name]
+    """The sigmoid runs between the two codes. A threshold neuron's net is left as it is."""
+    if name == "sigmoid" and bipolar:
+        return BIPOLAR_SIGMOID
+    return ACTIVATIONS["linear" if name == STEP else name]

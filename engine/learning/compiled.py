@@ -34,11 +34,12 @@ SUM_LIMIT = 2**63 - 1
 UNROLLED_WIDTH = 20  # up to here the width is compiled in; wider rows are summed as vectors
 PADDED_WIDTH = 64  # up to here exact rows are padded to one of a few widths, which is compiled in
 FEWEST_UPDATES = 500  # a type with less room than this would spend its time between calls
-FUNCTIONS = Layers._fields.index("hidden")  # the fields of `Layers` before its numbers
+# A kernel has these fields of `Layers` and of `Neuron` compiled in, and is passed the others.
+FUNCTIONS, KIND = Layers._fields.index("hidden"), Neuron._fields.index("rate")
 LARGEST_ERROR = 2  # of any rule that runs in exact arithmetic
 
 # _nrt turns off reference counting, which nothing here needs.
-OPTIONS = {"error_model": "numpy", "_nrt": False}
+JIT_OPTIONS = {"error_model": "numpy", "_nrt": False}
 SOURCES = (chance, activations, layers, loop, neuron, order, rules)
 # An unsigned index needs no test for being negative, and that test stops the vectoriser.
 UNSIGNED: dict[object, dict[str, Any]] = {
@@ -48,10 +49,10 @@ UNSIGNED: dict[object, dict[str, Any]] = {
 }
 for _module in SOURCES:
     for _, _function in getmembers(_module, isfunction):
-        if _function.__module__ == _module.__name__:
+        if _function.__module__ == _module.__name__ and _function is not layers.layers_for:
             _inlined = _function not in (order.shuffle, order.draw)
             _locals = UNSIGNED.get(_function, {})
-            register_jitable(forceinline=_inlined, locals=_locals, **OPTIONS)(_function)
+            register_jitable(forceinline=_inlined, locals=_locals, **JIT_OPTIONS)(_function)
 
 
 class KernelShape(NamedTuple):
@@ -122,7 +123,9 @@ def _kernel(shape: KernelShape) -> Callable[..., Any]:
     kernel.__qualname__ = f"kernel_{digest[:20]}"
     for use_cache in (True, False):
         try:
-            compiled = numba.njit(_signature(shape), cache=use_cache, nogil=True, **OPTIONS)(kernel)
+            compiled = numba.njit(_signature(shape), cache=use_cache, nogil=True, **JIT_OPTIONS)(
+                kernel
+            )
         except Exception:  # a cache may be unwritable, full or damaged, and each fails its own way
             continue
         if compiled is not kernel:  # as it is under NUMBA_DISABLE_JIT
@@ -183,7 +186,7 @@ class CompiledLoop:
         self._sides = problem.data.side_array.astype(np.int32 if heads else np.int8, copy=False)
         self._targets = np.array(problem.targets, float if settings.is_smooth else np.int64)
         if problem.in_floats:
-            self._ways = [_Way(floats, width, 0, problem.scaled_neuron[3:])]
+            self._ways = [_Way(floats, width, 0, problem.scaled_neuron[KIND:])]
         else:
             self._ways = self._exact_ways(floats)
         usable = [way for way in self._ways if self._room(way, problem.start) >= FEWEST_UPDATES]
@@ -206,8 +209,8 @@ class CompiledLoop:
                 columns = width + -width % (4 if width <= PADDED_WIDTH else 32)
                 shape = shape._replace(x_type=x_type, width=columns * (width <= PADDED_WIDTH))
                 narrow = shape._replace(w_type="int32")
-                ways.append(_Way(narrow, columns, min(limit, 2**31 - 1), cell[3:]))
-            ways.append(_Way(shape, columns, limit, cell[3:]))
+                ways.append(_Way(narrow, columns, min(limit, 2**31 - 1), cell[KIND:]))
+            ways.append(_Way(shape, columns, limit, cell[KIND:]))
         if self._largest_step < WHOLE_FLOATS and self._problem.is_perceptron:
             # Each of the width + 1 products and sums is off by at most 2**-53 of the largest net.
             edge = float(cell.upper + 2 * (width + 2) ** 2 * largest) * (1 + 2**-50)
@@ -253,7 +256,11 @@ class CompiledLoop:
             books += [np.zeros(outputs, kind) for kind in (scalar, targets.dtype, scalar)]
             more = [problem.layers[FUNCTIONS:], targets]
         table = _table(problem.data, problem.in_floats, shape.x_type, way.columns)
-        order = _shared(turns.rows, np.uint32), _shared(turns.dealt, np.int64), *turns[2:]
+        order = (
+            _shared(turns.rows, np.uint32),
+            _shared(turns.dealt, np.int64),
+            *turns[2:],
+        )
         clock, written = _kernel(shape)(
             way.numbers, table, sides, order, tuple(books), state.clock, tuple(until), *more
         )
@@ -262,14 +269,10 @@ class CompiledLoop:
             return list((values if problem.in_floats else values.astype(np.int64)).tolist())
 
         held = pending.take(places[: len(state.pending)])
-        after = State._make(
-            (*clock, *(tuple(numbers(a)) for a in (w.take(places), held)), state.kept)
-        )
+        trail = trail[:written]
         if len(places) < w.size:
-            return after, numbers(
-                trail[:written].reshape(-1, w.size + 1)[:, [0, *places + 1]].ravel()
-            )
-        return after, numbers(trail[:written])
+            trail = trail.reshape(-1, w.size + 1)[:, [0, *places + 1]].ravel()
+        return state.moved_to(clock, numbers(w.take(places)), numbers(held)), numbers(trail)
 
 
 @lru_cache(maxsize=4)

@@ -52,10 +52,8 @@ class ExactTwin:
             return
         agreed = next(i for i, (a, b) in enumerate(zip(exact, verdicts, strict=False)) if a != b)
         self.step = before.step + agreed + 1
-        rounded, true = (
-            _step(floats, before, self.step),
-            _step(self.trainer, self._state, self.step),
-        )
+        rounded = _step(floats, before, self.step)
+        true = _step(self.trainer, self._state, self.step)
         self.note = (
             f"Floats part from exact arithmetic at step {self.step}: rounding makes net "
             f"{show(rounded.values['net'][0])}, not {show(true.values['net'][0])}, "

@@ -4,7 +4,7 @@ from engine.base.errors import InputError
 from engine.base.words import counted, listed
 from engine.data.dataset import Dataset
 from engine.data.generators import GENERATORS
-from engine.learning.activations import ACTIVATIONS, SOFTMAX, STEP, activation_named
+from engine.learning.activations import SOFTMAX, STEP
 from engine.learning.settings import DEFAULTS, Settings
 from engine.learning.wiring import Wiring
 
@@ -13,7 +13,7 @@ MOST_CLASSES = 100
 
 
 def _refusal(option: str, reason: str) -> InputError:
-    return InputError(f"--{option}: {reason}", option)
+    return InputError(f"--{option}: {reason}")
 
 
 def check_combination(settings: Settings, source: Dataset, learns: bool) -> None:
@@ -30,14 +30,14 @@ def check_combination(settings: Settings, source: Dataset, learns: bool) -> None
         raise _refusal("bipolar-inputs", "only gates are recoded; write -1 and 1 in the data.")
     if source.origin.kind != "generated":
         for name in FOR_GENERATED:
-            if getattr(settings, name) != getattr(DEFAULTS, name):
+            if settings != settings.without(name):
                 known = listed(list(GENERATORS), conjunction="or")
                 raise _refusal(name, f"this is for generated data ({known}); drop the flag.")
     _check_activations(settings, learns)
 
 
 def _check_activations(settings: Settings, learns: bool) -> None:
-    hidden, output = settings.activations
+    hidden, output = settings.activation_names
     if "," in (settings.activation or "") and not settings.hidden:
         raise _refusal("activation", "two names are for a network; add --hidden, or give one.")
     if settings.hidden and hidden == SOFTMAX:
@@ -45,7 +45,11 @@ def _check_activations(settings: Settings, learns: bool) -> None:
     if settings.hidden and STEP in (hidden, output) and (learns or hidden != output):
         reason = "step has no slope, so a hidden layer cannot learn with it; use sigmoid."
         raise _refusal("activation", f"{reason} eval takes a network that is all step.")
-    if settings.loss != DEFAULTS.loss and settings.is_smooth and ACTIVATIONS[output].low is None:
+    if (
+        settings.loss != DEFAULTS.loss
+        and settings.is_smooth
+        and settings.activations[1].low is None
+    ):
         reason = f"cross-entropy is for outputs between two bounds, and {output} has none"
         raise _refusal("loss", f"{reason}; use sigmoid, tanh or softmax.")
 
@@ -65,7 +69,7 @@ def _unfit(settings: Settings, wiring: Wiring) -> dict[str, str]:
         unfit |= dict.fromkeys(("at-zero", "band"), "a smooth output has no tie")
         unfit["update"] = "a smooth neuron learns by the slope of its --loss"
         unfit["keep"] = "the pocket and the average are for the step activation"
-    if settings.activations[1] == SOFTMAX:
+    if settings.is_softmax:
         unfit["bipolar"] = "softmax gives chances, from 0 to 1"
     if wiring.kind == "smooth" or wiring.has_own_targets:
         unfit["multiclass"] = "this is for one target and the step activation"
@@ -75,8 +79,7 @@ def _unfit(settings: Settings, wiring: Wiring) -> dict[str, str]:
 def check_wiring(settings: Settings, data: Dataset, wiring: Wiring) -> None:
     """Refuse settings that mean nothing to these neurons, and targets that they cannot give."""
     for option, reason in _unfit(settings, wiring).items():
-        field = option.replace("-", "_")
-        if getattr(settings, field) != getattr(DEFAULTS, field):
+        if settings != settings.without(option):
             raise _refusal(option, f"{reason}." if ";" in reason else f"{reason}; drop it.")
     if wiring.kind == "argmax" and settings.rule.every_row:
         raise _refusal("multiclass", f"{settings.rule.title} has no rivals to lower; use each.")
@@ -91,8 +94,8 @@ def check_wiring(settings: Settings, data: Dataset, wiring: Wiring) -> None:
         reason = "with step, each of several targets is 0 or 1, or else -1 or 1"
         raise _refusal("activation", f"{reason}; for other values use sigmoid or linear.")
     if wiring.has_own_targets and settings.uses_cross_entropy:
-        low = activation_named(settings.activations[1], settings.bipolar).low or 0
-        if settings.activations[1] == SOFTMAX and {*map(sum, data.targets)} != {1}:
+        low = settings.activations[1].low or 0
+        if settings.is_softmax and {*map(sum, data.targets)} != {1}:
             raise _refusal("activation", "softmax needs targets that add up to 1; use sigmoid.")
         if not all(low <= t <= 1 for t in values):
             raise _refusal("loss", f"cross-entropy needs targets from {low} to 1; use squared.")
@@ -104,7 +107,7 @@ def _check_start(settings: Settings, data: Dataset, wiring: Wiring) -> None:
     if isinstance(offsets, tuple) and len(offsets) != len(fan_ins):
         reason = f"{there_are}, so give one offset for all or one for each, not {len(offsets)}."
         lone = f"one neuron has one offset, not {len(offsets)}; write decimals with a point."
-        raise _refusal(settings.offset_option, lone if wiring.is_lone else reason)
+        raise _refusal(settings.notation.flag, lone if wiring.is_lone else reason)
     counts = [*map(len, settings.weights)] if isinstance(settings.weights, tuple) else fan_ins
     if counts in (fan_ins, [sum(fan_ins)]):
         return

@@ -11,7 +11,6 @@ import numpy as np
 from engine.base.jobs import stop_if_cancelled
 from engine.base.numbers import WHOLE_FLOATS, Number, as_whole_numbers
 from engine.data.dataset import HIGH, LOW, UNKNOWN, Dataset
-from engine.learning.layer_stages import activations_of
 from engine.learning.layers import NEAR_ENOUGH
 from engine.learning.neuron import Scalar, net
 from engine.learning.problem import Problem
@@ -43,10 +42,8 @@ def answer_rows(problem: Problem, weights: Weights, data: Dataset) -> Answers:
     one, terms = 10**data.places, max(problem.wiring.fan_ins) + 1
     largest = max(1, band, *map(abs, w)) * max(data.largest, one) * terms
     # Floats hold small whole numbers exactly, and are by far the quickest to multiply.
-    columns = _columns(
-        data, np.float64 if largest < WHOLE_FLOATS else int if largest < 2**62 else object
-    )
-    return _answer(problem, w, (-band, band), columns, (scale, one), data)
+    kind = np.float64 if largest < WHOLE_FLOATS else int if largest < 2**62 else object
+    return _answer(problem, w, (-band, band), _columns(data, kind), (scale, one), data)
 
 
 def answer_points(
@@ -84,7 +81,7 @@ def _answer(
     wiring, settings, (scale, one) = problem.wiring, problem.settings, scaling
     neurons, nets, units, outputs = wiring.split(w), [], [], []
     layers = neurons[: wiring.hidden], neurons[wiring.hidden :]
-    for layer, activation in zip(layers, activations_of(settings), strict=True):
+    for layer, activation in zip(layers, settings.activations, strict=True):
         if not layer:
             continue
         rows: Array = np.array(layer, columns.dtype)

@@ -47,18 +47,16 @@ def result(problem: Problem, state: State) -> Weights:
     if settings.epochs and problem.has_converged(state):
         idle = (settings.epochs - state.epoch) * problem.epoch_length
     count = (state.step + idle) * problem.weight_unit
+    pairs = zip(kept.w, state.w, strict=True)
     if problem.in_floats:
-        pairs = zip(kept.w, state.w, strict=True)
         return tuple(significant(total / count + w * (idle / count)) for total, w in pairs)
-    return tuple(
-        Fraction(total + idle * w, count) for total, w in zip(kept.w, state.w, strict=True)
-    )
+    return tuple(Fraction(total + idle * w, count) for total, w in pairs)
 
 
-def wrong_in_result(problem: Problem, state: State, weights: Weights) -> int:
+def wrong_in_result(problem: Problem, state: State) -> int:
     """How many rows the `result` gets wrong, without counting them where that is known."""
     if problem.settings.keep == "best" and state.kept:
         return state.kept.wrong
     is_clean = problem.settings.keep == "last" and problem.has_converged(state)
     is_clean = is_clean and not problem.settings.is_smooth  # its weights moved during that epoch
-    return 0 if is_clean else count_wrong(problem, weights)
+    return 0 if is_clean else count_wrong(problem, result(problem, state))

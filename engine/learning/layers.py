@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 from engine.learning.loop import WRONG, Clock, Examples, apply
 from engine.learning.neuron import Neuron, Scalar, decision, error, net, update
 from engine.learning.order import FIXED, Order, deal
+from engine.learning.settings import TIES, Settings
+from engine.learning.wiring import Wiring
 
 NEAR_ENOUGH = 0.1  # a smooth output this near its target is right
 SMALLEST_CHANCE = 1e-300  # so that the cross-entropy of a sure, wrong answer is finite
-FIRST, LAST, MISTAKE = range(3)  # who wins a tie
+LAST, MISTAKE = TIES.index("last"), TIES.index("mistake")
 
 Vector = Sequence[Scalar]
 Buffer = MutableSequence[Scalar]
@@ -35,6 +37,27 @@ class Layers(NamedTuple):
     tie: int
     lowers_all: bool
     goes_on: bool  # after an epoch with no mistake
+
+
+def layers_for(settings: Settings, wiring: Wiring) -> Layers:
+    hidden, output = settings.activations
+    if wiring.kind == "argmax":
+        head = largest_net, rivals_lose
+    elif wiring.kind != "smooth":
+        head = each_fires, each_learns
+    elif settings.is_softmax:
+        head = softmax, shared_cross_entropy
+    else:
+        head = squashed, cross_entropy if settings.uses_cross_entropy else squared
+    return Layers(
+        *(*head, output.of, output.slope, hidden.of, hidden.slope),
+        hidden=wiring.hidden,
+        outputs=wiring.outputs,
+        low=output.low or 0,
+        tie=TIES.index(settings.tie),
+        lowers_all=settings.lower == "all",
+        goes_on=not settings.ends_when_clean,
+    )
 
 
 # Answers fill in y from the nets. Under argmax, t and y each hold one class, by its place.

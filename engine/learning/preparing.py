@@ -73,8 +73,7 @@ def _with_test(data: Dataset, settings: Settings) -> Dataset:
         if data.origin.kind != "generated":
             raise InputError(
                 f"--test: only generated data has fresh rows; hold out a share such as 20%, or "
-                f"name a file (./{text} for one of that name).",
-                "test",
+                f"name a file (./{text} for one of that name)."
             )
         return replace(data, test=_generated(data, settings, _FRESH.parse(text), chance.TEST_ROWS))
     size = round(_HELD_OUT.parse(text) * count)

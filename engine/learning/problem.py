@@ -15,6 +15,7 @@ from engine.base.numbers import (
     SHOWN_DIGITS,
     Exact,
     Number,
+    Printable,
     as_whole_numbers,
     places_of,
     significant,
@@ -22,40 +23,16 @@ from engine.base.numbers import (
 )
 from engine.data.dataset import Dataset
 from engine.learning.fit import check_combination, check_sizes, check_wiring
-from engine.learning.layer_stages import LayerStages, layers_for, written_target
-from engine.learning.layers import Layers
-from engine.learning.neuron import Neuron, Prediction, Scalar
+from engine.learning.layers import Layers, layers_for
+from engine.learning.neuron import Prediction, Scalar
 from engine.learning.preparing import prepare
-from engine.learning.settings import DEFAULTS, Settings
-from engine.learning.stages import neuron_stages
+from engine.learning.settings import Settings
+from engine.learning.stages import worksheet_for
 from engine.learning.state import Scaled, State, Until, Weights
-from engine.learning.wiring import Wiring, wiring_for
-from engine.learning.worksheet import EXACT, Numbers, Values, Worksheet, as_decimal
+from engine.learning.wiring import wiring_for
+from engine.learning.worksheet import EXACT, Numbers, Values, Worksheet
 
-# A least-squares net this near the turning point prints as on it, so it is decided as on it.
-NEAR_TIE = Fraction(1, 2 * 10**SHOWN_DIGITS)
 PATTERN_NUMBERS = 20_000  # kept ready for worksheets
-
-
-def neuron_for(settings: Settings, number: Callable[[Exact], Scalar]) -> Neuron:
-    """The neuron that these settings describe, computing in this kind of number."""
-    rule, turn = settings.rule, settings.turning_point
-    band = (settings.band or 0) + (NEAR_TIE if rule.least_squares else 0)
-    numbers = settings.rate, turn - band, turn + band, 1, 0 if settings.fixed else 1
-    rate, lower, upper, one, bias_input = map(number, numbers)
-    kind = rule.factor, settings.learns_from_every_row, settings.bipolar
-    return Neuron(*kind, rate, lower, upper, one, bias_input, settings.y_between)
-
-
-def worksheet_for(
-    settings: Settings, wiring: Wiring, shown: Callable[[Number], Number] = lambda value: value
-) -> Worksheet:
-    number = float if settings.in_floats else as_decimal
-    neuron = neuron_for(settings, number)
-    if wiring.kind == "neuron":
-        return Worksheet(neuron_stages(settings, wiring.inputs, neuron), number, shown)
-    layers = LayerStages(settings, wiring, neuron)
-    return Worksheet(layers.stages(), number, shown, layers.is_mistake)
 
 
 class Problem:
@@ -71,6 +48,7 @@ class Problem:
         check_wiring(settings, self.data, wiring)
         check_sizes(settings, self.data, wiring)
         self.width, self.is_perceptron = self.data.width, wiring.kind == "neuron"
+        self.has_rivals = wiring.kind == "argmax" or settings.is_softmax
         order = settings.order
         self.epoch_length = len(order if isinstance(order, tuple) else self.data.rows)
         self.in_floats, self._restarts = settings.in_floats, settings.restarts
@@ -78,7 +56,7 @@ class Problem:
         # A tiny rate makes tiny weights.
         self._shown_places = SHOWN_DIGITS + max(0, places_of(settings.rate) - 3)
         self._w_places = 0
-        start = settings.start(*wiring.fan_ins)
+        self.typed_start = start = settings.start(*wiring.fan_ins)
         w = self._use_floats(start) if self.in_floats else self._use_whole_numbers(start)
         pending = (w[0] * 0,) * len(w) if settings.batch else ()
         self.start = State(0, 1, 0, 0, 0, 0.0, w, pending)
@@ -91,19 +69,19 @@ class Problem:
         option = "float" if settings.float else "activation" if settings.is_smooth else "update"
         try:
             self.rows: Sequence[Sequence[Scalar]] = self.data.floats
-            self.neuron = self.scaled_neuron = neuron_for(self.settings, float)
+            self.neuron = self.scaled_neuron = settings.neuron(float)
             w = tuple(map(float, start))
             self.targets = self.wiring.targets(self.data, settings)
         except OverflowError:
             problem = f"--{option}: a number is beyond the largest float, 1.8e308"
             raise InputError(f"{problem}; use exact arithmetic.", option) from None
         if not self.neuron.rate:
-            raise InputError("--rate: as a float this is 0; use a larger rate.", "rate")
+            raise InputError("--rate: as a float this is 0; use a larger rate.")
         return w
 
     def _use_whole_numbers(self, start: Sequence[Exact]) -> Scaled:
         p, self.rows = self.data.places, self.data.rows
-        neuron = self.neuron = neuron_for(self.settings, lambda value: value)
+        neuron = self.neuron = self.settings.neuron()
         q = max(*map(places_of, start), places_of(neuron.rate) + p, places_of(neuron.upper) - p)
         self._w_places, self.targets = q, self.wiring.targets(self.data, self.settings)
         self.scaled_neuron = neuron._replace(
@@ -128,10 +106,14 @@ class Problem:
         passes = 2 if self.neuron.every_row else 1
         return passes * len(self.start.w) + per_neuron * len(self.wiring.fan_ins)
 
-    def refuse_layers(self, what: str, option: str | None = None) -> None:
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self.data.classes or self.settings.codes
+
+    def refuse_layers(self, what: str) -> None:
         if not self.is_perceptron:
             remedy = "choose two classes and the step activation, with no hidden layer"
-            raise InputError(f"{what} is for one threshold neuron; {remedy}.", option)
+            raise InputError(f"{what} is for one threshold neuron; {remedy}.")
 
     # Places in a run
 
@@ -161,22 +143,16 @@ class Problem:
 
     def _pattern(self, row: int) -> Values:
         """What a worksheet is given of a row."""
-        x = self._unscaled(self.rows[row], self.data.places)
-        return {"x": x, "t": self.written_target(self.targets[self.data.sides[row]])}
-
-    def written_target(self, values: Sequence[Scalar]) -> Numbers:
-        return written_target(self.settings, self.wiring, values)
+        t = self.wiring.written(self.targets[self.data.sides[row]], self.settings)
+        return {"x": self._unscaled(self.rows[row], self.data.places), "t": t}
 
     def in_notation(self, weights: Sequence[Number]) -> Weights:
         """The weights, with each offset as the user writes it."""
         written = [*weights]
-        for place in self._offsets if self.settings.offset_sign < 0 else ():
-            written[place] = -written[place]
+        if not self.settings.uses_bias:
+            for span in self.wiring.spans:
+                written[span[-1]] = -written[span[-1]]
         return tuple(written)
-
-    @cached_property
-    def _offsets(self) -> list[int]:
-        return [span[-1] for span in self.wiring.spans]
 
     def _written(self, scaled: Scaled) -> Numbers:
         """Weights as a worksheet has them."""
@@ -199,21 +175,18 @@ class Problem:
             return tuple([self.shown(float(w)) for w in scaled])
         return tuple([unscale(w, self._w_places) for w in scaled]) if self._w_places else scaled
 
-    def shown(self, value: Number) -> Number:
+    def printed(self, value: Number) -> Printable:
         """Floats that descend a loss lose their noise, so that a hand table reads 0.253 and 0."""
         if not self._rounds or not isfinite(value):
             return value
         if abs(value) >= 10**SHOWN_DIGITS:
             return float(significant(value))
-        return Fraction(*self._without_noise(value).as_integer_ratio())
-
-    def printed(self, value: Number) -> Number:
-        """As `shown`, for what is only compared or written, where a Decimal is far quicker."""
-        is_usual = self._rounds and abs(value) < 10**SHOWN_DIGITS
-        return self._without_noise(value) if is_usual else self.shown(value)  # type: ignore[return-value]
-
-    def _without_noise(self, value: Number) -> Decimal:
         return Decimal(f"{round(float(value), self._shown_places):.{SHOWN_DIGITS}g}")
+
+    def shown(self, value: Number) -> Number:
+        """What is `printed`, as a number to compute with."""
+        printed = self.printed(value)
+        return Fraction(*printed.as_integer_ratio()) if isinstance(printed, Decimal) else printed
 
     def predictor(self, weights: Weights, data: Dataset) -> Callable[[int], Prediction]:
         """What any true weights of one neuron make of each row, in this problem's arithmetic."""
@@ -236,7 +209,7 @@ class Problem:
         except OverflowError:
             net, y = float("inf"), 0
         if not isfinite(net):
-            raise InputError("--float: net overflows; use smaller weights, or --no-float.", "float")
+            raise InputError("--float: net overflows; use smaller weights, or --no-float.")
         return Prediction(self.shown(net), y)
 
 
@@ -245,7 +218,6 @@ def adapted(source: Dataset, settings: Settings) -> Problem:
     try:
         return Problem(source, settings)
     except InputError as error:
-        field = str(error.option).replace("-", "_")
-        if getattr(settings, field, None) == getattr(DEFAULTS, field, None):
+        if settings.without(error.option) == settings:
             raise
-        return adapted(source, settings._replace(**{field: getattr(DEFAULTS, field)}))
+        return adapted(source, settings.without(error.option))

@@ -13,13 +13,14 @@ from copy import copy
 from itertools import islice, pairwise
 from math import inf
 from time import perf_counter
+from typing import Any
 
 from engine.base.jobs import stop_if_cancelled
 from engine.learning.exact_twin import ExactTwin
 from engine.learning.problem import Problem
 from engine.learning.state import State, Until
 from engine.learning.step import Step
-from engine.learning.stopping import BLOWN_UP, End, Stopper, longer_limit
+from engine.learning.stopping import BLOWN_UP, End, Stopper
 from engine.learning.trainer import Trainer
 
 CHECKPOINTED_WEIGHTS = 250_000  # about 10 MB
@@ -42,9 +43,8 @@ class Run:
         compares = with_twin and could_be_exact and problem.is_perceptron
         self.twin = ExactTwin(problem) if compares else None
         self._checkpoints = [self.frontier]
-        self._most_checkpoints = min(
-            MAX_CHECKPOINTS, CHECKPOINTED_WEIGHTS // len(problem.start.w) + 2
-        )
+        affordable = CHECKPOINTED_WEIGHTS // len(problem.start.w) + 2
+        self._most_checkpoints = min(MAX_CHECKPOINTS, affordable)
         self._scans, self._scans_apart = 0, 1
         self._seconds = 0.0
         self._tried_compiling = self.lacks_numba = False
@@ -61,9 +61,9 @@ class Run:
     def carried_on(self) -> "Run":
         """A run at its limit, allowed ten times as much. It goes on from where this one stopped."""
         assert self.end is not None
-        problem, longer = self.problem, self.fork()
-        settings = problem.settings._replace(**longer_limit(problem, self.end))  # type: ignore[arg-type]
-        longer.problem = longer.trainer.problem = Problem(problem.source, settings)
+        longer, limit = self.fork(), dict[str, Any]([self.end.longer_limit])
+        settings = self.problem.settings._replace(**limit)
+        longer.problem = longer.trainer.problem = Problem(self.problem.source, settings)
         longer._stopper = Stopper(longer.problem)
         longer.end = longer._stopper.end_at(longer.frontier)
         return longer
@@ -82,7 +82,9 @@ class Run:
             end = self._stopper.end_at(state)
             end = self.stopped_at(state) if end and end.outcome == "limit" else end
         else:
-            end = self._stopper.overflow(state)
+            end = End(
+                self.problem, "diverged" if self.problem.settings.has_loss else "overflow", state
+            )
         if self.twin:
             self.twin.follow(trainer, before, state, verdicts)
         self._leave_checkpoint(state)
@@ -93,7 +95,7 @@ class Run:
         """At a limit. A loss that has got worse is run on, to see if it blows up."""
         problem, trainer = self.problem, self.trainer
         if not problem.settings.has_loss:
-            return End("limit", state)
+            return End(problem, "limit", state)
         errors, epochs = [state.loss], state.epoch + FURTHER_EPOCHS
         if self._stopper.first_error < errors[0] <= BLOWN_UP * self._stopper.first_error:
             epochs = min(epochs, FURTHER_PRODUCTS // (problem.epoch_length * problem.step_cost) + 1)
@@ -106,7 +108,7 @@ class Run:
                     break
         keeps_growing = all(2 * a < b for a, b in pairwise(errors))
         is_huge = errors[-1] > GROWN * self._stopper.first_error
-        return End("diverged" if keeps_growing and is_huge else "limit", state)
+        return End(problem, "diverged" if keeps_growing and is_huge else "limit", state)
 
     def _before_overflow(self, start: State, overflowed: State) -> tuple[State, bytearray]:
         def has_overflowed(step: int) -> bool:
@@ -211,20 +213,37 @@ class Run:
             yield from islice(steps, known - done)
             done = known
 
+    def _stretches(self, state: State, last: int) -> Iterator[tuple[State, bytearray]]:
+        """The way from here to a step, in parts: each one's start, and its verdicts."""
+        while (known := min(last, self._known_past(state.step))) > state.step:
+            until = Until(min(known, state.step + self.trainer.stretch(state)))
+            after, verdicts = self.trainer.advance(state, until)
+            yield state, verdicts
+            state = after
+
     def corrections(self, first: int, last: int) -> Iterator[Step]:
         """As `steps`, but only the corrections, and without looking closely at the rest."""
-        trainer, state = self.trainer, self.state(Until(first - 1))
-        while (known := min(last, self._known_past(state.step))) > state.step:
-            start = state.step
-            end, verdicts = trainer.advance(
-                state, Until(min(known, start + trainer.stretch(state)))
-            )
+        for start, verdicts in self._stretches(self.state(Until(first - 1)), last):
+            state = start
             for mistakes in re.finditer(rb"[^\0]+", verdicts):
-                state, _ = trainer.advance(state, Until(start + mistakes.start()))
-                for step in islice(trainer.steps(state), len(mistakes[0])):
+                state, _ = self.trainer.advance(state, Until(start.step + mistakes.start()))
+                for step in islice(self.trainer.steps(state), len(mistakes[0])):
                     yield step
                     state = step.after
-            state = end
+
+    def corrections_by_row(self, last: int) -> list[int]:
+        """As far as this step. It needs only verdicts, so it is as quick as a scan."""
+        order, counts = self.trainer.order, [0] * len(self.problem.rows)
+        restarts = restarted_at = 0
+        for start, verdicts in self._stretches(self.trainer.start, last):
+            stop_if_cancelled()
+            for mistake in re.finditer(rb"[^\0]", verdicts):
+                step = start.step + mistake.start()
+                epochs, place = divmod(step - restarted_at, self.problem.epoch_length)
+                counts[order.row(1 + restarts + epochs, place)] += 1
+                if order.restarts:
+                    restarts, restarted_at = restarts + 1, step + 1
+        return counts
 
     def _known_past(self, step: int) -> int:
         while not self.knows(Until(step + 1)):

@@ -76,9 +76,8 @@ def _count_for_each(
     together = max(1, NETS_AT_ONCE // len(data.rows))
     for first in range(0, len(places), together):
         part = places[first : first + together]
-        counts += _count_in_rows(
-            _guess(problem, data, guesses[part], [partial(weights, n) for n in part])
-        )
+        wrong = _guess(problem, data, guesses[part], [partial(weights, n) for n in part])
+        counts += _count_in_rows(wrong)
     return dict(zip(places, counts, strict=True))
 
 

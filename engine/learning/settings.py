@@ -4,28 +4,20 @@
 run are all made from it, and all three hold settings as text: flag name to typed value.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from engine.base import chance
 from engine.base.chance import Dice
 from engine.base.errors import InputError
-from engine.base.numbers import Exact, Number, parse, plain
-from engine.base.options import (
-    SWITCH,
-    Option,
-    as_typed,
-    items,
-    one_of,
-    whole_number,
-    whole_numbers,
-)
+from engine.base.numbers import SHOWN_DIGITS, Exact, Number, parse, plain, show
+from engine.base.options import SWITCH, Option, as_typed, items, one_of, whole_number, whole_numbers
 from engine.base.words import quoted
 from engine.data.dataset import HIGH, LOW
 from engine.data.generators import DEFAULT_DIMENSIONS, DEFAULT_ROWS, MAX_DIMENSIONS, MAX_ROWS
-from engine.learning.activations import ACTIVATIONS, SOFTMAX, STEP
-from engine.learning.neuron import UNDECIDED
+from engine.learning.activations import ACTIVATIONS, SOFTMAX, STEP, Activation, activation_named
+from engine.learning.neuron import UNDECIDED, Neuron, Scalar
 from engine.learning.order import ORDERS
 from engine.learning.rules import DEFAULT_EPOCH_LIMIT, RULES, Rule
 
@@ -35,8 +27,28 @@ MAX_HIDDEN, SMOOTH_EPOCH_LIMIT = 64, 10_000
 RANDOM = "random"
 TIES = ("first", "last", "mistake")
 AT_ZERO = {"fire": HIGH, "silent": LOW, "mistake": UNDECIDED}
+# A least-squares net this near the turning point prints as on it, so it is decided as on it.
+NEAR_TIE = Fraction(1, 2 * 10**SHOWN_DIGITS)
 
 Offsets = Exact | tuple[Exact, ...] | str | None  # one for all neurons, or one for each
+
+
+class Notation(NamedTuple):
+    """How the offset is written. The engine itself always works with a bias."""
+
+    name: str
+    flag: str
+    sign: int  # the bias times this is the offset as it is written
+    operator: str  # before it in net
+    verb: str
+
+    @property
+    def term(self) -> str:
+        return f"{self.operator} {self.name}"
+
+
+BIAS = Notation("b", "bias", 1, "+", "add")
+THRESHOLD = Notation("theta", "threshold", -1, "-", "subtract")
 
 
 class Settings(NamedTuple):
@@ -80,18 +92,27 @@ class Settings(NamedTuple):
         return smooth if self.is_smooth else self.rule.title
 
     @property
-    def activations(self) -> tuple[str, str]:
+    def activation_names(self) -> tuple[str, str]:
         """The hidden neurons' and the outputs'."""
         names = (self.activation or ("sigmoid" if self.hidden else STEP)).split(",")
         return "sigmoid" if names == [SOFTMAX] else names[0], names[-1]
 
     @property
+    def activations(self) -> tuple[Activation, Activation]:
+        hidden, output = self.activation_names
+        return activation_named(hidden, self.bipolar), activation_named(output, self.bipolar)
+
+    @property
     def is_smooth(self) -> bool:
-        return self.activations[1] != STEP
+        return self.activation_names[1] != STEP
+
+    @property
+    def is_softmax(self) -> bool:
+        return self.activation_names[1] == SOFTMAX
 
     @property
     def uses_cross_entropy(self) -> bool:
-        return self.loss == "cross-entropy" or self.activations[1] == SOFTMAX
+        return self.loss == "cross-entropy" or self.is_softmax
 
     @property
     def learns_from_every_row(self) -> bool:
@@ -106,6 +127,11 @@ class Settings(NamedTuple):
     def has_loss(self) -> bool:
         """Such a run computes in floats, is shown without their noise, and may diverge."""
         return self.rule.least_squares or self.is_smooth
+
+    @property
+    def effort(self) -> str:
+        """What a curve of the run shows for each epoch."""
+        return "loss" if self.is_smooth else "squared error" if self.has_loss else "corrections"
 
     @property
     def in_floats(self) -> bool:
@@ -138,17 +164,13 @@ class Settings(NamedTuple):
         return self.bias is not None
 
     @property
-    def offset_name(self) -> str:
-        return "b" if self.uses_bias else "theta"
+    def notation(self) -> Notation:
+        return BIAS if self.uses_bias else THRESHOLD
 
     @property
-    def offset_option(self) -> str:
-        return "bias" if self.uses_bias else "threshold"
-
-    @property
-    def offset_sign(self) -> int:
-        """The engine works with a bias; times this, it is the offset in the chosen notation."""
-        return 1 if self.uses_bias else -1
+    def rate_times(self) -> str:
+        """The rate as the first factor of a formula."""
+        return "" if self.rate == 1 else f"{show(self.rate)}*"
 
     @property
     def turning_point(self) -> Exact:
@@ -159,6 +181,15 @@ class Settings(NamedTuple):
     def y_between(self) -> int:
         """The side for a net at the turning point, or within the band."""
         return AT_ZERO[self.at_zero] if self.band is None else UNDECIDED
+
+    def neuron(self, number: Callable[[Exact], Scalar] = lambda value: value) -> Neuron:
+        """The neuron that they describe, computing in this kind of number."""
+        turn, band = self.turning_point, self.band or 0
+        band += NEAR_TIE if self.rule.least_squares else 0
+        numbers = self.rate, turn - band, turn + band, 1, 0 if self.fixed else 1
+        rate, lower, upper, one, bias_input = map(number, numbers)
+        kind = self.rule.factor, self.learns_from_every_row, self.bipolar
+        return Neuron(*kind, rate, lower, upper, one, bias_input, self.y_between)
 
     def start(self, *fan_ins: int) -> tuple[Exact, ...]:
         """For neurons with so many inputs: each one's start weights, and then its bias."""
@@ -172,13 +203,13 @@ class Settings(NamedTuple):
             drawn = [Fraction(dice.between(-50, 50), 100) for _ in range(draws)]
             start += drawn[1:] if weights == RANDOM else [next(given, 0) for _ in range(count)]
             offset = offsets[neuron] if isinstance(offsets, tuple) else offsets or 0
-            start.append((drawn[0] if isinstance(offset, str) else offset) * self.offset_sign)
+            start.append((drawn[0] if isinstance(offset, str) else offset) * self.notation.sign)
         return tuple(start)
 
     def starting_from(self, *neurons: Sequence[Exact]) -> "Settings":
         """Each neuron is its weights, and then its bias."""
         weights = tuple(tuple(own[:-1]) for own in neurons)
-        each = tuple(own[-1] * self.offset_sign for own in neurons)
+        each = tuple(own[-1] * self.notation.sign for own in neurons)
         offsets = each if len(set(each)) > 1 else each[0]
         settings = self._replace(weights=weights if self.hidden or any(map(any, weights)) else None)
         if self.uses_bias:
@@ -188,6 +219,11 @@ class Settings(NamedTuple):
     def coded(self, side: int) -> int | None:
         """A side as the t or y that users see. Undecided has no number in 0/1 coding."""
         return side if self.bipolar else (0, None, 1)[side + 1]
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """The low class and the high one, as they are written."""
+        return str(self.coded(LOW)), str(self.coded(HIGH))
 
     def side_of(self, code: Number | None) -> int:
         """The side that a t or a y stands for."""
@@ -206,6 +242,11 @@ class Settings(NamedTuple):
     def with_plain_data(self) -> "Settings":
         """Without whatever makes, scales or holds out rows."""
         return self._replace(**{o.field: getattr(DEFAULTS, o.field) for o in GROUPS["Data"]})
+
+    def without(self, option: str) -> "Settings":
+        """With the default for this flag, if it is a setting."""
+        field = option.replace("-", "_")
+        return self._replace(**{field: getattr(DEFAULTS, field)}) if field in self._fields else self
 
     def text(self, option: Option) -> str:
         return as_typed(getattr(self, option.field))
@@ -277,13 +318,7 @@ GROUPS = {
         Option("bipolar", "t and y are -1/+1, not 0/1.", choices=SWITCH),
     ),
     "Several neurons": (
-        Option(
-            "hidden",
-            "The size of a hidden layer.",
-            "N",
-            _hidden,
-            unset="none",
-        ),
+        Option("hidden", "The size of a hidden layer.", "N", _hidden, unset="none"),
         Option(
             "activation",
             "What makes y of net; two are HIDDEN,OUTPUT.",
@@ -364,12 +399,11 @@ def read_settings(typed: Mapping[str, str]) -> Settings:
     values: dict[str, Any] = {o.field: o.parse(texts[o.name]) for o in OPTIONS if o.name in texts}
     settings = Settings(**values)
     if settings.is_smooth:  # a preset's tie and update are about threshold neurons
-        unasked = [name.replace("-", "_") for name in ("at-zero", "update") if name not in typed]
-        settings = settings._replace(**{field: getattr(DEFAULTS, field) for field in unasked})
+        for unasked in {"at-zero", "update"} - typed.keys():
+            settings = settings.without(unasked)
     if settings.threshold is not None and settings.uses_bias:
         raise InputError(
-            "--bias and --threshold are two notations for one offset (b = -theta); give only one.",
-            "bias",
+            "--bias and --threshold are two notations for one offset (b = -theta); give only one."
         )
     # A network's offsets start at random unless they are given, so there 0 is not the default.
     return settings if settings.hidden else settings._replace(threshold=settings.threshold or None)

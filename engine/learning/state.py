@@ -1,6 +1,6 @@
 """Where a run stands between two steps, and how to name a place in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.base.numbers import Number
@@ -37,6 +37,9 @@ class State(NamedTuple):
     @property
     def clock(self) -> Clock:
         return self.step, self.epoch, self.taken, self.mistakes, self.corrections, self.loss
+
+    def moved_to(self, clock: Clock, w: Iterable[Scalar], pending: Iterable[Scalar]) -> "State":
+        return State(*clock, tuple(w), tuple(pending), self.kept)
 
 
 Learned = tuple[State, Sequence[Scalar]]  # a state, and the loop's trail of updates that led to it

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.base.numbers import Number
+from engine.base.numbers import Printable
 from engine.learning.problem import Problem
 from engine.learning.state import State
 from engine.learning.worksheet import Values
@@ -43,6 +43,6 @@ class Step:
             self._values = problem.worksheet.work(given)
         return self._values
 
-    def shown(self, stage: str) -> list[Number | None]:
+    def shown(self, stage: str) -> list[Printable | None]:
         """A stage's values as users see them."""
         return [self.problem.worksheet.shown(stage, value) for value in self.values[stage]]

@@ -1,12 +1,15 @@
 """When a run ends, and with which outcome."""
 
 from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from engine.learning.keeping import result, wrong_in_result
 from engine.learning.problem import Problem
+from engine.learning.scoring import count_wrong
 from engine.learning.settings import MAX_EPOCHS
-from engine.learning.state import NEVER, Scaled, State, Until
+from engine.learning.state import NEVER, Scaled, State, Until, Weights
 
 Outcome = Literal["converged", "cycle", "limit", "settled", "diverged", "overflow"]
 
@@ -14,12 +17,35 @@ SETTLED = 1e-6  # the change in an epoch's summed squared error
 BLOWN_UP = 1e9  # times about the squared error of the start weights
 
 
-class End(NamedTuple):
-    """How a run ended."""
+@dataclass(frozen=True)
+class End:
+    """How a run ended, and with what result."""
 
+    problem: Problem = field(compare=False)
     outcome: Outcome
     state: State
     period: int = 0  # of a cycle, in epochs
+
+    @cached_property
+    def weights(self) -> Weights:
+        """Those that are kept."""
+        return result(self.problem, self.state)
+
+    @cached_property
+    def wrong(self) -> int:
+        return wrong_in_result(self.problem, self.state)
+
+    @cached_property
+    def test_wrong(self) -> int | None:
+        test = self.problem.data.test
+        return count_wrong(self.problem, self.weights, test) if test else None
+
+    @property
+    def longer_limit(self) -> tuple[str, int]:
+        """The setting that stopped a run at its limit, and ten times its size."""
+        if self.state.corrections >= (self.problem.settings.updates or NEVER):
+            return "updates", min(MAX_EPOCHS, 10 * self.state.corrections)
+        return "epochs", min(MAX_EPOCHS, 10 * self.state.epoch)
 
 
 class Stopper:
@@ -45,36 +71,28 @@ class Stopper:
 
     def next_look(self, state: State, steps: int) -> Until:
         """How far a run may go from here, in at most so many steps."""
-        until = self.limit._replace(step=state.step + steps)
+        until, done = self.limit._replace(step=state.step + steps), self._problem.epochs_done(state)
         if self._watches_cycle or self._watches_error:
-            return until._replace(epoch=self._problem.epochs_done(state) + 1)
+            return until._replace(epoch=done + 1)
         if self._watches_size:  # seldom, since a small network's epoch costs less than a look
-            return until._replace(
-                epoch=min(until.epoch, 2 ** self._problem.epochs_done(state).bit_length())
-            )
+            return until._replace(epoch=min(until.epoch, 2 ** done.bit_length()))
         return until
-
-    def overflow(self, state: State) -> End:
-        return End("diverged" if self._problem.settings.has_loss else "overflow", state)
 
     def end_at(self, state: State) -> End | None:
         problem = self._problem
         if problem.has_converged(state):
-            return End("converged", state)
+            return End(problem, "converged", state)
         if problem.epochs_done(state) == state.epoch:
             if self._watches_cycle:
                 first = self._epoch_starts.setdefault(state.w, state.epoch + 1)
                 if first <= state.epoch:
-                    return End("cycle", state, state.epoch + 1 - first)
+                    return End(problem, "cycle", state, state.epoch + 1 - first)
             if self._watches_error and (outcome := self._trend(state.loss)):
-                return End(outcome, state)
-            if (
-                self._watches_size
-                and state.epoch.bit_count() == 1
-                and self._is_blown_up(state.loss)
-            ):
-                return End("diverged", state)
-        return End("limit", state) if problem.has_reached(state, self.limit) else None
+                return End(problem, outcome, state)
+            is_looked_at = self._watches_size and state.epoch.bit_count() == 1
+            if is_looked_at and self._is_blown_up(state.loss):
+                return End(problem, "diverged", state)
+        return End(problem, "limit", state) if problem.has_reached(state, self.limit) else None
 
     def _trend(self, error: float) -> Outcome | None:
         last, self._last_error = self._last_error, error
@@ -94,15 +112,7 @@ class Stopper:
         else:
             from engine.learning.forward import answer_rows
 
-            sizes = (
-                answer_rows(problem, w, problem.data).nets[problem.wiring.hidden :].ravel().tolist()
-            )
+            nets = answer_rows(problem, problem.weights(w), problem.data).nets
+            sizes = nets[problem.wiring.hidden :].ravel().tolist()
             sizes += [t for side in problem.data.sides for t in problem.targets[side]]
         return float(sum(1 + size * size for size in sizes))
-
-
-def longer_limit(problem: Problem, end: End) -> dict[str, int]:
-    """The setting that stopped a run at its limit, at ten times its size."""
-    if end.state.corrections >= (problem.settings.updates or NEVER):
-        return {"updates": min(MAX_EPOCHS, 10 * end.state.corrections)}
-    return {"epochs": min(MAX_EPOCHS, 10 * end.state.epoch)}

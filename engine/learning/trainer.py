@@ -30,7 +30,7 @@ class Trainer:
         self.start = problem.start._replace(kept=kept_at_start(problem))
         self.fast_loop: CompiledLoop | None = None
         self._examples = Examples(problem.rows, problem.data.sides, problem.width)
-        self._order = self._new_order()
+        self.order = self._new_order()
 
     def _new_order(self) -> Order:
         settings = self.problem.settings
@@ -38,7 +38,7 @@ class Trainer:
 
     def fork(self) -> "Trainer":
         fork = copy(self)
-        fork._order = self._new_order()
+        fork.order = self._new_order()
         return fork
 
     def compile(self, ahead: bool = False) -> None:
@@ -60,9 +60,8 @@ class Trainer:
         size, keep = len(problem.start.w), problem.settings.keep
         steps = 40_000 // problem.step_cost + 1
         if self.is_fast(state):
-            steps = (
-                16_000_000 // (size + 31 if problem.is_perceptron else 3 * problem.step_cost) + 1
-            )
+            cost = size + 31 if problem.is_perceptron else 3 * problem.step_cost
+            steps = 16_000_000 // cost + 1
         if keep == "best":  # each update is tried on every row
             tries = 60_000_000 // (len(problem.rows) * (size + 19)) + 1
             steps = min(steps, tries if problem.is_perceptron else tries // LAYERS_DEARER + 1)
@@ -91,7 +90,7 @@ class Trainer:
             if not problem.neuron.every_row:
                 updates = min(updates, until.corrections - state.corrections + 1)
         if self.fast_loop and (until.step - state.step) * len(state.w) > WORTH_COMPILED:
-            learned = self.fast_loop.learn(state, self._order, until, verdicts, updates)
+            learned = self.fast_loop.learn(state, self.order, until, verdicts, updates)
             if learned and learned[0].step == state.step:  # this step needs exact arithmetic
                 learned, until = None, until._replace(step=state.step + 1)
         after, trail = learned or self._learn_in_python(state, until, verdicts, updates)
@@ -107,7 +106,7 @@ class Trainer:
         updates: int,
     ) -> Learned:
         problem = self.problem
-        neuron, examples, order = problem.scaled_neuron, self._examples, self._order
+        neuron, examples, order = problem.scaled_neuron, self._examples, self.order
         w, pending, trail = [*state.w], [*state.pending], [0] * (updates * (len(state.w) + 1))
         if problem.is_perceptron:
             books = Books(w, pending, verdicts, trail)
@@ -121,11 +120,11 @@ class Trainer:
                 *(LayerBooks(rows, held, verdicts, trail, *room), state.clock, until),
             )
             w, pending = [*chain(*rows)], [*chain(*held)]
-        return State._make((*clock, tuple(w), tuple(pending), state.kept)), trail[:written]
+        return state.moved_to(clock, w, pending), trail[:written]
 
     def steps(self, state: State) -> Iterator[Step]:
         """Single steps from here on. It is for the caller to know where the run ends."""
-        problem, order, unread = self.problem, self._order, [0]
+        problem, order, unread = self.problem, self.order, [0]
         while True:
             if state.kept:
                 after = self._learn(state, Until(state.step + 1), unread)

@@ -7,7 +7,6 @@ from itertools import accumulate, pairwise
 from typing import Literal, TypeVar
 
 from engine.data.dataset import HIGH, LOW, UNKNOWN, Dataset
-from engine.learning.activations import SOFTMAX
 from engine.learning.neuron import Scalar
 from engine.learning.settings import Settings
 
@@ -52,6 +51,16 @@ class Wiring:
         ends = accumulate((count + 1 for count in self.fan_ins), initial=0)
         return [range(*pair) for pair in pairwise(ends)]
 
+    def fed(self, neuron: int) -> str:
+        """The stage of a worksheet that is this neuron's input."""
+        return "h" if 0 < self.hidden <= neuron else "x"
+
+    def written(self, values: Sequence[Scalar], settings: Settings) -> tuple[Scalar, ...]:
+        """A t or a y of the loop, as the user writes it."""
+        if self.kind == "argmax":
+            return (self.codes[values[0]],)
+        return tuple(values if self.kind == "smooth" else map(settings.coded, values))
+
     def split(self, weights: Sequence[T]) -> list[Sequence[T]]:
         return [weights[span.start : span.stop] for span in self.spans]
 
@@ -88,7 +97,7 @@ def wiring_for(settings: Settings, data: Dataset) -> Wiring:
     has_fraction = any(t.denominator > 1 for values in data.targets for t in values)
     if data.target_count > 1 or (is_smooth and (has_fraction or data.has_values)):
         return Wiring(kind, data.width, hidden, data.target_count, has_own_targets=True)
-    asks_for_rivals = settings.multiclass == "argmax" or settings.activations[1] == SOFTMAX
+    asks_for_rivals = settings.multiclass == "argmax" or settings.is_softmax
     if data.has_two_sides and not asks_for_rivals:
         return Wiring(kind if is_smooth or hidden else "neuron", data.width, hidden)
     are_apart = settings.multiclass == "each" or settings.rule.every_row or hidden

@@ -10,7 +10,7 @@ from decimal import Context, Decimal, localcontext
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.base.numbers import Number, show
+from engine.base.numbers import Number, Printable, show
 from engine.learning.neuron import Scalar
 
 EXACT = Context(prec=4000)  # enough that no sum or product of decimals is rounded
@@ -21,14 +21,14 @@ NEURON = r"[hco]\d+|o"  # its name, which ends those of its cells where there ar
 Numbers = tuple[Scalar, ...]  # an undecided y is None, where it has no code
 Values = dict[str, Numbers]  # by stage
 Take = Callable[[str, Numbers], Numbers]  # is shown a stage's values, and gives those to go on with
-Spell = Callable[[Number], str]
+Spell = Callable[[Printable], str]
 
 
 class Stage(NamedTuple):
     """Every worksheet has x, t, w (the weights), y, dw (their change) and new (the new weights)."""
 
     name: str
-    cells: tuple[str, ...]  # a name for each of its numbers
+    cells: Sequence[str]  # a name for each of its numbers
     work: Callable[[Values], Numbers] | None = None  # None for what is given
     formula: Callable[["Wording", int], str] = lambda words, part: ""
     holds_classes: bool = False  # then its formula is a reason, not a sum
@@ -41,9 +41,9 @@ class Worksheet:
     def __init__(
         self,
         stages: Sequence[Stage],
-        number: Callable[[Number | Decimal], Scalar],
-        shown: Callable[[Number], Number] = lambda value: value,
-        is_mistake: Callable[[Values], bool] = lambda values: values["y"] != values["t"],
+        number: Callable[[Printable], Scalar],
+        shown: Callable[[Number], Printable],
+        is_mistake: Callable[[Values], bool],
     ) -> None:
         self.stages = {stage.name: stage for stage in stages}
         self.asked = [stage for stage in stages if stage.is_asked]
@@ -68,10 +68,10 @@ class Worksheet:
         stages = self.stages | {name: self.stages[name]._replace(work=work)}
         return Worksheet([*stages.values()], self.number, self._shown, self.is_mistake)
 
-    def shown(self, name: str, value: Scalar) -> Number | None:
+    def shown(self, name: str, value: Printable | None) -> Printable | None:
         if type(value) is not float:
-            return value  # type: ignore[no-any-return]
-        return Decimal(repr(value)) if name == "x" else self._shown(value)  # type: ignore[return-value]
+            return value
+        return Decimal(repr(value)) if name == "x" else self._shown(value)
 
 
 def split_cell(cell: str) -> tuple[str, str]:
@@ -80,7 +80,7 @@ def split_cell(cell: str) -> tuple[str, str]:
     return (stem or cell, neuron) if re.fullmatch(NEURON, neuron) else (cell, "")
 
 
-def as_decimal(value: Number | Decimal) -> Scalar:
+def as_decimal(value: Printable) -> Scalar:
     """For exact worksheets. Decimals are many times as quick as fractions."""
     return value if isinstance(value, int | Decimal) else Decimal(show(value))
 
@@ -125,16 +125,11 @@ class Wording:
         stage, formula = self.sheet.stages[name], self.formula(name, part)
         cell, result = stage.cells[part].removeprefix("new "), self.result(name, part)
         if stage.holds_classes:
-            return f"{formula}, so {cell} " + (
-                "is undecided" if result == UNDECIDED_MARK else f"= {result}"
-            )
-        if name == "new" and not formula:
-            return f"{cell} stays {result}"
-        return (
-            f"{cell} = {formula} = {result}"
-            if formula not in ("", result)
-            else f"{cell} = {result}"
-        )
+            outcome = "is undecided" if result == UNDECIDED_MARK else f"= {result}"
+            return f"{formula}, so {cell} {outcome}"
+        if formula in ("", result):
+            return f"{cell} {'stays' if name == 'new' else '='} {result}"
+        return f"{cell} = {formula} = {result}"
 
 
 def operand(text: str) -> str:

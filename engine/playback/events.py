@@ -2,24 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from engine.explaining.flags import Flag
+from engine.explaining.columns import Flag
 from engine.learning.problem import Problem
 from engine.learning.state import State, Weights
 from engine.learning.step import Step
 from engine.learning.stopping import End
+from engine.playback.history import Bar
 from engine.proofs.advice import Offers
 from engine.proofs.ending import Ending
-
-
-class Bar(NamedTuple):
-    """One epoch in the chart, or the mean of a few."""
-
-    last_epoch: int
-    corrections: float
-    wrong: int  # rows, under the result as it stood at its end
-    loss: float
 
 
 @dataclass(frozen=True)

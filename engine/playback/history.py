@@ -1,16 +1,15 @@
 """Looking back over a run: pages of steps, this epoch's flags, and a bar for each epoch."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, islice, pairwise
+from typing import NamedTuple
 
 from engine.base.errors import InputError
-from engine.explaining.flags import Flag, raise_flag
-from engine.learning.counts import corrections_by_row
-from engine.learning.keeping import result, wrong_in_result
+from engine.explaining.columns import Flag, raise_flag
+from engine.learning.keeping import wrong_in_result
 from engine.learning.run import Run
 from engine.learning.state import State, Until, Weights
 from engine.learning.step import Step
-from engine.playback.events import Bar
 
 PAGE = 32  # steps replayed together
 PAGES_KEPT = 16
@@ -21,6 +20,15 @@ OPENING_LINES = 40
 MOST_COUNTED = 1_000_000  # products to replay at a key: some 40 ms
 
 
+class Bar(NamedTuple):
+    """One epoch in the chart, or the mean of a few."""
+
+    last_epoch: int
+    corrections: float
+    wrong: int  # rows, under the result as it stood at its end
+    loss: float
+
+
 class History:
     """Replays what it is asked for, and keeps a little so that the next step is cheap."""
 
@@ -28,18 +36,15 @@ class History:
         self._run, self._problem = run, run.problem
         self._page = lru_cache(maxsize=PAGES_KEPT)(self._replay_page)
         self._epoch_end = lru_cache(maxsize=4 * MOST_BARS)(lambda n: run.state(Until(epoch=n)))
-        self._wrong = lru_cache(maxsize=4 * MOST_BARS)(self._count_wrong)
+        self._wrong = lru_cache(maxsize=4 * MOST_BARS)(partial(wrong_in_result, run.problem))
         self._epoch_start, self._reached, self._verdicts = 0, run.trainer.start, bytearray()
 
     def _replay_page(self, page: int) -> list[Step]:
         return list(self._run.steps(page * PAGE + 1, (page + 1) * PAGE))
 
-    def _count_wrong(self, state: State) -> int:
-        return wrong_in_result(self._problem, state, result(self._problem, state))
-
     def counts(self, step: int) -> tuple[int, ...]:
         is_quick = step * self._problem.step_cost <= MOST_COUNTED
-        return tuple(corrections_by_row(self._run, step)) if is_quick else ()
+        return tuple(self._run.corrections_by_row(step)) if is_quick else ()
 
     def step(self, number: int) -> Step:
         """One step that the run is known to have. Its neighbours then cost nothing."""
@@ -53,7 +58,7 @@ class History:
         for step in map(self.step, range(until, 0, -1)):
             if step.moves_weights:
                 return step
-        raise InputError("--show: no step so far moves the weights; give a later --at.", "show")
+        raise InputError("--show: no step so far moves the weights; give a later --at.")
 
     def page(self, first: int, size: int) -> list[Step]:
         """So many steps from this one on, or the run's last so many."""
@@ -96,13 +101,8 @@ class History:
             # Beside whole epochs, the loss of a part of one would look like a sudden fall.
             last = last._replace(loss=self._epoch_end(last.epoch - 1).loss)
         start = self._run.trainer.start  # stands in for all that `wrong` does not depend on
-        pairs = pairwise([(0, start), *ends, (last.epoch, last)])
-        return tuple(
-            Bar(
-                n,
-                (b.corrections - a.corrections) / (n - m),
-                self._wrong(b if b.kept else start._replace(w=b.w)),
-                b.loss,
-            )
-            for (m, a), (n, b) in pairs
-        )
+        bars = []
+        for (m, a), (n, b) in pairwise([(0, start), *ends, (last.epoch, last)]):
+            wrong = self._wrong(b if b.kept else start._replace(w=b.w))
+            bars.append(Bar(n, (b.corrections - a.corrections) / (n - m), wrong, b.loss))
+        return tuple(bars)

@@ -106,17 +106,14 @@ class Player:
     def step(self, count: int) -> None:
         self.seek(Until(max(0, self.state.step + count)))
 
-    def next_correction(self) -> None:
-        self.seek(Until(corrections=self.state.corrections + 1))
+    def to_correction(self, way: int) -> None:
+        """The next, or with -1 the one before."""
+        before = self._history.state(max(0, self.state.step - 1)) if way < 0 else None
+        self.seek(Until(corrections=before.corrections if before else self.state.corrections + 1))
 
-    def previous_correction(self) -> None:
-        self.seek(Until(corrections=self._history.state(max(0, self.state.step - 1)).corrections))
-
-    def next_epoch(self) -> None:
-        self.seek(Until(epoch=self.problem.epochs_done(self.state) + 1))
-
-    def previous_epoch(self) -> None:
-        self.seek(Until(self.state.step - self.state.taken))
+    def to_epoch_end(self, way: int) -> None:
+        ahead = Until(epoch=self.problem.epochs_done(self.state) + 1)
+        self.seek(ahead if way > 0 else Until(self.state.step - self.state.taken))
 
     def play(self) -> None:
         if self.at_end:
@@ -130,10 +127,8 @@ class Player:
         self._wake.set()
 
     def change_speed(self, notches: int) -> None:
-        place = (
-            bisect_right(SPEEDS, self.speed) if notches > 0 else bisect_left(SPEEDS, self.speed) - 1
-        )
-        self._chosen_speed = SPEEDS[max(0, min(len(SPEEDS) - 1, place))]
+        faster, slower = bisect_right(SPEEDS, self.speed), bisect_left(SPEEDS, self.speed) - 1
+        self._chosen_speed = SPEEDS[max(0, min(len(SPEEDS) - 1, faster if notches > 0 else slower))]
         self._wake.set()
 
     def flip(self) -> None:
@@ -213,7 +208,7 @@ class Player:
     def _conclusion(self) -> Ending | None:
         problem, end = self.problem, self._run.end
         if self._ending is None and end and end.outcome != "overflow":
-            work = partial(conclude, problem, end)
+            work = partial(conclude, end)
             if len(problem.rows) * problem.width <= TINY_DATA and end.state.step <= TINY_RUN:
                 self._ending = work()
             elif (job := self._job("proof", work)).done():

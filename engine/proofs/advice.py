@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from decimal import ROUND_FLOOR
 from fractions import Fraction
-from functools import cached_property
 from math import floor, log10
 from typing import NamedTuple
 
@@ -14,12 +13,11 @@ from engine.base.numbers import significant
 from engine.base.options import as_typed
 from engine.data.features import read_products
 from engine.learning.activations import SOFTMAX
-from engine.learning.keeping import result, wrong_in_result
 from engine.learning.problem import Problem
 from engine.learning.run import Run
 from engine.learning.settings import DEFAULTS, GROUPS, MAX_HIDDEN, as_flags, read_settings
 from engine.learning.state import Until
-from engine.learning.stopping import End, longer_limit
+from engine.learning.stopping import End
 from engine.proofs.ending import Ending
 
 BUDGET = 2_400_000  # products for each remedy: about a tenth of a second in plain Python
@@ -32,27 +30,12 @@ HIDDEN_SIZES, OTHER_SEEDS = (2, 4, 8), 3
 MOST_NETWORK_ROWS = 200  # beyond this, the budget holds too few epochs for a network to converge
 
 Changes = dict[str, str]  # settings as they are typed
-POCKET = {"keep": "best"}
+POCKET, SCALED = {"keep": "best"}, {"standardize": "on"}
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(NamedTuple):
     flags: list[str]
-    problem: Problem
-    end: End
-
-    @cached_property
-    def wrong(self) -> int:
-        state = self.end.state
-        return wrong_in_result(self.problem, state, result(self.problem, state))
-
-    @property
-    def fault(self) -> float:
-        return _fault(self.problem, self.end, self.wrong)
-
-    @property
-    def is_cure(self) -> bool:
-        return _is_done(self.problem, self.end, self.wrong)
+    end: End  # of the run with them
 
 
 class Offers(NamedTuple):
@@ -60,14 +43,14 @@ class Offers(NamedTuple):
     network: Advice | None = None  # a hidden layer that cures it, where the advice is another cure
 
 
-def _is_done(problem: Problem, end: End, wrong: int) -> bool:
-    is_near = problem.settings.is_smooth and end.outcome == "limit" and not end.state.mistakes
-    return (end.outcome in ("converged", "settled") or is_near) and not wrong
+def is_cured(end: End) -> bool:
+    is_near = end.problem.settings.is_smooth and end.outcome == "limit" and not end.state.mistakes
+    return (end.outcome in ("converged", "settled") or is_near) and not end.wrong
 
 
-def _fault(problem: Problem, end: End, wrong: int) -> float:
+def _fault(end: End) -> float:
     """What a remedy should lower. Values may come far nearer, and all still be wrong."""
-    return end.state.loss if problem.wiring.has_values else wrong
+    return end.state.loss if end.problem.wiring.has_values else end.wrong
 
 
 def advise(ending: Ending) -> Offers:
@@ -75,13 +58,13 @@ def advise(ending: Ending) -> Offers:
     if len(problem.rows) * problem.width > MOST_NUMBERS:
         return Offers()
     simplest = _simplest(ending)
-    is_cured = simplest and simplest.is_cure
-    if ending.cause != "no line" or (is_cured and not problem.data.is_gate):
+    cures = simplest and is_cured(simplest.end)
+    if ending.cause != "no line" or (cures and not problem.data.is_gate):
         return Offers(simplest)
     network = _network(problem) if len(problem.rows) <= MOST_NETWORK_ROWS else None
-    if network and not is_cured and network.is_cure:
+    if network and not cures and is_cured(network.end):
         return Offers(network)
-    return Offers(simplest, network if is_cured else None)
+    return Offers(simplest, network if cures else None)
 
 
 def _network(problem: Problem) -> Advice | None:
@@ -99,28 +82,25 @@ def _network(problem: Problem) -> Advice | None:
 def _simplest(ending: Ending) -> Advice | None:
     """The simplest remedy that does clearly best."""
     problem, end = ending.problem, ending.end
-    if _is_done(problem, end, ending.wrong):
+    if is_cured(end):
         is_slow = end.state.epoch >= SLOW_EPOCHS and not problem.neuron.every_row
-        sooner = tried(problem, {"standardize": "on"}) if is_slow else None
-        return (
-            sooner
-            if sooner and sooner.is_cure and sooner.end.state.epoch * QUICKER <= end.state.epoch
-            else None
-        )
-    helpful, fault = [], _fault(problem, end, ending.wrong)
+        other = tried(problem, SCALED) if is_slow else None
+        is_sooner = other and other.end.state.epoch * QUICKER <= end.state.epoch
+        return other if other and is_sooner and is_cured(other.end) else None
+    helpful, has_diverged = [], end.outcome == "diverged"
     remedies = _smooth_remedies if problem.settings.is_smooth else _remedies
     for changes, must_cure in remedies(ending):
         if advice := tried(problem, changes):
-            if advice.is_cure:
+            if is_cured(advice.end):
                 return advice
             # The pocket is the same run, so any gain from it is free.
-            bar = fault * (1 if changes == POCKET else CLEARLY)
-            is_better = end.outcome == "diverged" or advice.fault < bar
-            helpful += [advice] * (is_better and not must_cure)
-    faults = [advice.fault for advice in helpful]
-    before = max([len(problem.rows), *faults]) if end.outcome == "diverged" else fault
-    gain = before - min(faults, default=0)
-    return next((advice for advice in helpful if before - advice.fault >= CLEARLY * gain), None)
+            bar = _fault(end) * (1 if changes == POCKET else CLEARLY)
+            if not must_cure and (has_diverged or _fault(advice.end) < bar):
+                helpful.append(advice)
+    faults = [_fault(advice.end) for advice in helpful]
+    before = max([len(problem.rows), *faults]) if has_diverged else _fault(end)
+    enough = CLEARLY * (before - min(faults, default=0))
+    return next((advice for advice in helpful if before - _fault(advice.end) >= enough), None)
 
 
 def _remedies(ending: Ending) -> Iterator[tuple[Changes, bool]]:
@@ -129,14 +109,13 @@ def _remedies(ending: Ending) -> Iterator[tuple[Changes, bool]]:
     More inputs always fit the training rows better, and a lucky order may too.
     """
     problem, end, settings = ending.problem, ending.end, ending.problem.settings
-    scaled = {"standardize": "on"}
     if settings.rule.least_squares:
         yield from _slower(problem)
         if end.outcome == "diverged":
             return
     if ending.line.exists is not False:
         if end.outcome == "limit" and settings.epoch_limit > 1:
-            ((name, limit),) = longer_limit(problem, end).items()
+            name, limit = end.longer_limit
             yield from (({name: str(limit * times)}, times > 1) for times in (1, 10))
         yield {"fixed": "off"}, False
         if settings.rule.every_row:
@@ -145,21 +124,17 @@ def _remedies(ending: Ending) -> Iterator[tuple[Changes, bool]]:
             rates = [as_typed(Fraction(settings.rate) / by) for by in (2, 10)]
             yield from (({"rate": rate}, True) for rate in (*rates, "1"))
         shuffled = {"order": "shuffle"}
-        yield from ((each, False) for each in (shuffled, scaled, scaled | shuffled))
+        yield from ((each, False) for each in (shuffled, SCALED, SCALED | shuffled))
     if not ending.line.exists and problem.given.width <= MOST_MULTIPLIED:
         for features in ("x1*x2", "quadratic")[not problem.data.is_gate :]:
-            yield from (({"features": features} | more, True) for more in ({}, scaled))
+            yield from (({"features": features} | more, True) for more in ({}, SCALED))
     if ending.cause in ("no line", "unknown", "offset"):
-        yield from ((POCKET | more, False) for more in ({}, scaled))
+        yield from ((POCKET | more, False) for more in ({}, SCALED))
 
 
 def _smooth_remedies(ending: Ending) -> Iterator[tuple[Changes, bool]]:
-    problem, settings, kind = (
-        ending.problem,
-        ending.problem.settings,
-        ending.trouble and ending.trouble.kind,
-    )
-    scaled = {"standardize": "on"}
+    problem, settings = ending.problem, ending.problem.settings
+    kind = ending.trouble and ending.trouble.kind
     if ending.end.outcome == "diverged":
         yield from _slower(problem)
         return
@@ -167,7 +142,7 @@ def _smooth_remedies(ending: Ending) -> Iterator[tuple[Changes, bool]]:
         yield {"weights": "random"}, False
     if kind in ("dead", "linear", "range"):
         last = "linear" if problem.wiring.has_values else "sigmoid"
-        last = SOFTMAX if settings.activations[1] == SOFTMAX else last
+        last = SOFTMAX if settings.is_softmax else last
         other = {"activation": f"sigmoid,{last}" if settings.hidden else last}
         yield from ((other | {"rate": rate}, False) for rate in ("1", "0.1", "0.01"))
     if settings.epochs and not kind and ending.cause != "no line":
@@ -177,7 +152,7 @@ def _smooth_remedies(ending: Ending) -> Iterator[tuple[Changes, bool]]:
         yield from (({"seed": str(settings.seed + n + 1)}, True) for n in range(OTHER_SEEDS))
     rates = (as_typed(Fraction(settings.rate) * by) for by in (Fraction(1, 10), 5))
     yield from (({"rate": rate}, False) for rate in rates)
-    others = scaled, scaled | {"order": "shuffle"}, {"fixed": "off"}
+    others = SCALED, SCALED | {"order": "shuffle"}, {"fixed": "off"}
     yield from ((each, False) for each in others)
     yield {"loss": "cross-entropy"}, problem.wiring.has_values  # two kinds of loss do not compare
     if settings.hidden and not settings.given_weights:
@@ -212,9 +187,9 @@ def tried(problem: Problem, changes: Changes) -> Advice | None:
         state = run.state(Until(epoch=epochs))
         end = run.end if run.end and run.end.state.step == state.step else None
         if end is None:
-            other, end = changed(other, {"epochs": str(epochs)}), run.stopped_at(state)
+            end = replace(run.stopped_at(state), problem=changed(other, {"epochs": str(epochs)}))
         if end.outcome not in ("diverged", "overflow"):
-            return Advice(as_flags(other.settings, problem.settings), other, end)
+            return Advice(as_flags(end.problem.settings, problem.settings), end)
     return None
 
 
@@ -223,7 +198,7 @@ def changed(problem: Problem, changes: Changes) -> Problem:
     typed = settings.texts() | changes
     if "features" in changes and settings.given_weights:
         more = (0,) * len(read_products(changes["features"], problem.given.inputs))
-        neurons = problem.wiring.split(settings.start(*problem.wiring.fan_ins))
+        neurons = problem.wiring.split(problem.typed_start)
         typed["weights"] = as_typed(tuple((*w[: problem.given.width], *more) for w in neurons))
     return Problem(problem.source, read_settings(typed))
 
@@ -232,8 +207,7 @@ def _affordable(problem: Problem) -> int:
     """A round number of epochs."""
     step = problem.step_cost
     if problem.settings.keep == "best":
-        step += len(problem.rows) * step // NETS_PER_PRODUCT + LAYER_POCKET * (
-            not problem.is_perceptron
-        )
+        step += len(problem.rows) * step // NETS_PER_PRODUCT
+        step += 0 if problem.is_perceptron else LAYER_POCKET
     epochs = BUDGET // (step * problem.epoch_length)
     return epochs and int(significant(epochs, 1, ROUND_FLOOR))

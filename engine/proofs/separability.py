@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from heapq import nsmallest
+from itertools import combinations
 from time import monotonic
 from typing import NamedTuple
 
 from engine.base.jobs import stop_if_cancelled
 from engine.base.numbers import Number, as_whole_numbers
-from engine.data.dataset import HIGH, Dataset
+from engine.data.dataset import HIGH, LOW, Dataset, numbered_inputs
+from engine.learning.problem import Problem
 from engine.learning.settings import Settings
 from engine.learning.state import Weights
 from engine.proofs.simplex import Inequality, contradiction, dot, is_contradiction
@@ -16,7 +19,7 @@ from engine.proofs.simplex import Inequality, contradiction, dot, is_contradicti
 TIME_BUDGET = 10.0  # seconds
 FEW_INPUTS = 8  # up to here, deciding exactly is quicker than importing HiGHS
 FEW_ROWS = 64
-BATCH = 2000  # rows tested between looks at the clock
+ROWS_AT_ONCE = 2000  # rows tested between looks at the clock
 
 
 class Proof(NamedTuple):
@@ -69,7 +72,7 @@ class _Question:
         self._data, self._last, self._strict, self._deadline = data, last, strict, deadline
         self.suspects: list[Inequality] = []  # tested before all the rows are
         # Batches take every nth row, because files are often sorted by class.
-        self._batches = -(-len(data.rows) // BATCH)
+        self._batches = -(-len(data.rows) // ROWS_AT_ONCE)
         self._batch = 0
 
     def settle(self, hunch: Sequence[Number] | None) -> Proof:
@@ -130,3 +133,60 @@ class _Question:
         stop_if_cancelled()
         if monotonic() > self._deadline:
             raise TimeoutError
+
+
+MOST_IN_LONG_ROWS = 2_000_000  # numbers, in Kesler's construction
+
+
+def any_layer(problem: Problem, deadline: float) -> Proof:
+    """About one layer with the problem's outputs, whether or not it has a hidden one too."""
+    data, wiring = problem.data, problem.wiring
+    if wiring.has_values:
+        return Proof(None)
+    if problem.has_rivals:
+        return _any_argmax(data, deadline)
+    proofs = []
+    for k in range(wiring.outputs):
+        high = tuple(side for side in data.class_sides if problem.targets[side][k] > 0)
+        proofs.append(_between(data, high, deadline)._replace(output=k))
+        if proofs[-1].exists is False:
+            return proofs[-1]
+    return Proof(all(proof.exists for proof in proofs) or None)
+
+
+def _between(data: Dataset, high: tuple[int, ...], deadline: float) -> Proof:
+    sides = [HIGH if side in high else LOW for side in data.sides]
+    two_classes = replace(data, sides=sides, classes=None, targets=())
+    return any_line(two_classes, deadline)._replace(high=high)
+
+
+def _any_argmax(data: Dataset, deadline: float) -> Proof:
+    """Two classes that no line parts are the shortest proof, so those are sought first."""
+    present = sorted(set(data.sides))
+    for pair in combinations(present, 2):
+        rows = [row for row, side in enumerate(data.sides) if side in pair]
+        proof = _between(data.only(rows), pair[1:], deadline)
+        if not proof.exists:
+            return proof._replace(conflict=tuple((rows[n], amount) for n, amount in proof.conflict))
+    return _kesler(data, present, deadline) if present[2:] else Proof(True)
+
+
+def _kesler(data: Dataset, present: list[int], deadline: float) -> Proof:
+    """Each row must beat each rival: one long row for each, all on one side of the origin.
+
+    Only differences between neurons count, so the last one is taken as zero.
+    """
+    rivals, nothing = len(present) - 1, (0,) * (data.width + 1)
+    if len(data.rows) * rivals**2 * len(nothing) > MOST_IN_LONG_ROWS:
+        return Proof(None)
+    long_rows = []
+    for x, side in zip(data.rows, data.sides, strict=True):
+        own = (*x, 10**data.places)
+        for rival in (other for other in present if other != side):
+            parts = {side: own, rival: tuple([-value for value in own])}
+            long_rows.append(sum((parts.get(each, nothing) for each in present[:-1]), ()))
+    sides, origin = [HIGH] * len(long_rows) + [LOW], nothing * rivals
+    names = numbered_inputs(len(origin))
+    proof = any_line(Dataset("", names, [*long_rows, origin], sides, data.origin), deadline)
+    rows = sorted({n // rivals for n in proof.rows if n < len(long_rows)})
+    return Proof(proof.exists, tuple((row, 1) for row in rows), high=())

@@ -5,9 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from engine.learning.forward import Array, answer_rows
-from engine.learning.layer_stages import activations_of
 from engine.learning.layers import NEAR_ENOUGH
-from engine.learning.problem import Problem
 from engine.learning.state import Until
 from engine.learning.stopping import End
 from engine.learning.trainer import Trainer
@@ -24,12 +22,13 @@ class Trouble(NamedTuple):
     epochs: int = 0  # that were tried beyond the end
 
 
-def trouble_of(problem: Problem, end: End, has_no_line: bool) -> Trouble | None:
-    wiring, state, (first, last) = problem.wiring, end.state, problem.settings.activations
+def trouble_of(end: End, has_no_line: bool) -> Trouble | None:
+    problem, state = end.problem, end.state
+    wiring, (first, last) = problem.wiring, problem.settings.activation_names
     names, hidden = wiring.names, wiring.split(state.w)[: wiring.hidden]
     targets: Array = np.array(problem.targets[1:])
     with np.errstate(all="ignore"):
-        least, most = activations_of(problem.settings)[1].of_array(np, np.array([-FAR, FAR]))
+        least, most = problem.settings.activations[1].of_array(np, np.array([-FAR, FAR]))
     if targets.min() < least - NEAR_ENOUGH or targets.max() > most + NEAR_ENOUGH:
         return Trouble("range")
     if hidden and first == "linear" and has_no_line:
@@ -37,7 +36,7 @@ def trouble_of(problem: Problem, end: End, has_no_line: bool) -> Trouble | None:
     if twins := [name for name, w in zip(names, hidden, strict=False) if hidden.count(w) > 1]:
         return Trouble("twins", tuple(twins))
     if "relu" in (first, last):
-        outputs = answer_rows(problem, state.w, problem.data).outputs
+        outputs = answer_rows(problem, end.weights, problem.data).outputs
         kinds = zip(names, [first] * wiring.hidden + [last] * wiring.outputs, outputs, strict=True)
         if dead := [name for name, kind, own in kinds if kind == "relu" and not own.any()]:
             return Trouble("dead", tuple(dead))

@@ -55,7 +55,7 @@ def as_file(content: bytes, name: str, encoding: str | None, sheet: str | None =
             raise too_many_columns(name, 1)
         return File(name, [], cells, True)
     if sheet:
-        raise InputError(f"--sheet: {name} is text, so it has no sheets; drop the flag.", "sheet")
+        raise InputError(f"--sheet: {name} is text, so it has no sheets; drop the flag.")
     return File(name, _lines(_text(content, name, encoding), name))
 
 

@@ -95,9 +95,7 @@ def made_up_classes(wanted: str) -> Classes:
     names = split_list(wanted)
     classes = {class_key(name): name for name in names if name}
     if not 2 <= len(classes) == len(names) <= MOST_MADE_UP:
-        raise InputError(
-            f"--classes: give 2 to {MOST_MADE_UP} different names, such as a,b,c.", "classes"
-        )
+        raise InputError(f"--classes: give 2 to {MOST_MADE_UP} different names, such as a,b,c.")
     return _in_order(classes)
 
 
@@ -202,4 +200,4 @@ def _chosen(table: TextTable, classes: dict[Key, str], names: list[str]) -> Clas
         )
         others = UNKNOWN if REST in classes else chosen.sides.get(REST, UNKNOWN)
         return chosen._replace(sides={**dict.fromkeys(classes, others), **chosen.sides})
-    raise InputError(f"--classes: {problem}; {table.name} has {_known(classes)}.", "classes")
+    raise InputError(f"--classes: {problem}; {table.name} has {_known(classes)}.")

@@ -48,9 +48,7 @@ def open_table(origin: Origin) -> TextTable:
 def _labels(table: TextTable, choices: Mapping[str, str]) -> TextColumn:
     """A last column of classes, from the file that --labels names."""
     if "target" in choices:
-        raise InputError(
-            "--labels and --target both say where the classes are; give one.", "labels"
-        )
+        raise InputError("--labels and --target both say where the classes are; give one.")
     refuse_ragged(table, {})  # such a row would put every later label out of step
     file = read_file(rows_origin(choices["labels"]).word, choices.get("encoding"))
     lines = file.lines or [" ".join(row) for row in file.cells]
@@ -62,8 +60,7 @@ def _labels(table: TextTable, choices: Mapping[str, str]) -> TextColumn:
     if len(labels) != len(table.lines):
         raise InputError(
             f"--labels: {file.name} has {counted(len(labels), 'label')}, but {table.name} has "
-            f"{counted(len(table.lines), 'row')}; give one for each.",
-            "labels",
+            f"{counted(len(table.lines), 'row')}; give one for each."
         )
     return TextColumn(len(table.columns), "label", "\n".join(labels), table.lines)
 

@@ -9,8 +9,8 @@ from engine.data.dataset import Column, Dataset, Origin, Schema
 from engine.reading.dialects import data_grid
 from engine.reading.files import File
 from engine.reading.grid import COMMENT
-from engine.reading.labels import SHOWN_SIDES, are_shown, class_key, classes_in, fold
-from engine.reading.layout import tidy
+from engine.reading.labels import SHOWN_SIDES, are_shown, class_key, classes_in
+from engine.reading.layout import fold, tidy
 from engine.reading.looks import is_id
 from engine.reading.rows import Selection, read_rows, refuse_ragged, titles
 from engine.reading.table import TextColumn, TextTable, read_table

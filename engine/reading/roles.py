@@ -9,16 +9,8 @@ from engine.base.numbers import plain
 from engine.base.words import listed, printable, quoted
 from engine.data.dataset import numbered_inputs
 from engine.reading import looks
-from engine.reading.labels import (
-    REST,
-    YES_OR_NO,
-    class_key,
-    classes_in,
-    fold,
-    is_yes_or_no,
-    split_list,
-)
-from engine.reading.layout import is_missing
+from engine.reading.labels import REST, YES_OR_NO, class_key, classes_in, is_yes_or_no, split_list
+from engine.reading.layout import fold, is_missing
 from engine.reading.looks import FEW_ROWS, Content, count_values, shows_sides
 from engine.reading.table import TextColumn, TextTable
 
@@ -139,7 +131,7 @@ class Roles:
     def inputs(self, target: TextColumn | None) -> list[TextColumn]:
         table, targets = self._table, {target, *self.given_targets}
         if both := [column for column in self._given_inputs if column in targets]:
-            raise InputError(f"--inputs: {both[0].title} is the target; leave it out.", "inputs")
+            raise InputError(f"--inputs: {both[0].title} is the target; leave it out.")
         if self._given_inputs:
             return self._given_inputs
         self._refuse_no_numbers()
@@ -178,8 +170,7 @@ class Roles:
         if len(words) > MAX_WORDS:
             raise InputError(
                 f"--inputs: {column.title} holds {len(words):,} different words, over the limit of "
-                f"{MAX_WORDS}; leave it out.",
-                "inputs",
+                f"{MAX_WORDS}; leave it out."
             )
         return tuple(sorted(words))
 
@@ -223,7 +214,7 @@ def _given_inputs(table: TextTable, text: str) -> list[TextColumn]:
         else:
             found.append(_find(table, word, "inputs"))
     if twice := [column for column, times in Counter(found).items() if times > 1]:
-        raise InputError(f"--inputs: {twice[0].title} is there twice; name it once.", "inputs")
+        raise InputError(f"--inputs: {twice[0].title} is there twice; name it once.")
     return found
 
 
@@ -239,7 +230,7 @@ def _find(table: TextTable, word: str, option: str) -> TextColumn:
     names = [] if named else [printable(column.heading) for column in columns if column.heading]
     by_name = f"a name ({listed(names, conjunction='or')}) or " if names else ""
     remedy = suggestion(word, names) or f" Give {by_name}a number from 1 to {len(columns)}."
-    raise InputError(f"--{option}: {table.name} has {problem} {quoted(word)}.{remedy}", option)
+    raise InputError(f"--{option}: {table.name} has {problem} {quoted(word)}.{remedy}")
 
 
 def as_ranges(columns: Iterable[TextColumn]) -> str:

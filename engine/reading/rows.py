@@ -12,8 +12,8 @@ from engine.base.numbers import show, unscale
 from engine.base.words import counted, listed, quoted
 from engine.data.dataset import UNKNOWN, Dataset, Origin, sides_for
 from engine.reading.decimals import decimal_mark, scaled_column
-from engine.reading.labels import NONE, YES_OR_NO, fold, is_yes_or_no, sides_of
-from engine.reading.layout import MISSING
+from engine.reading.labels import NONE, YES_OR_NO, is_yes_or_no, sides_of
+from engine.reading.layout import MISSING, fold
 from engine.reading.table import TextColumn, TextTable
 
 SKIP = "--skip-incomplete leaves such rows out"

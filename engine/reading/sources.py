@@ -101,9 +101,7 @@ def built_in_data(origin: Origin, choices: Mapping[str, str]) -> Dataset:
     takes_classes = word in GENERATORS and GENERATORS[word].draw_classes
     fitting = (*FOR_ANY_FILE, "classes") if takes_classes else FOR_ANY_FILE
     if stray := [name for name in choices if name not in fitting]:
-        raise InputError(
-            f"--{stray[0]} is for files, and {word} is {what}; drop the flag.", stray[0]
-        )
+        raise InputError(f"--{stray[0]} is for files, and {word} is {what}; drop the flag.")
     data = gate(word) if origin.kind == "gate" else generate(word)
     if "classes" in choices:
         from engine.reading.labels import made_up_classes

@@ -67,7 +67,7 @@ def _classes(table: TextTable, targets: list[TextColumn], wanted: str, purpose: 
     if not targets:
         return labels.made_up_classes(wanted) if wanted else Classes(SHOWN_SIDES, ())
     if wanted == NONE and not (purpose.takes_values or targets[1:]):
-        raise InputError("--classes: values need a smooth --activation, such as linear.", "classes")
+        raise InputError("--classes: values need a smooth --activation, such as linear.")
     is_open = purpose.takes_values and not wanted
     if targets[1:] or wanted == NONE or (is_open and labels.has_fraction(targets[0])):
         return Classes({}, ())

@@ -6,17 +6,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from engine.base.errors import InputError
-from engine.base.numbers import Number, brief
+from engine.base.numbers import Printable, brief
 from engine.base.words import quoted
 from engine.checking.fields import class_words
 from engine.checking.misconceptions import advice_on, without_offset, wrong_rules
 from engine.checking.written import Sign, Tolerance, Written, read_cell
 from engine.explaining.arithmetic import firing_rule, rules_of
-from engine.learning.layer_stages import TIE_RULES
 from engine.learning.neuron import UNDECIDED, Scalar
+from engine.learning.stages import TIE_RULES
 from engine.learning.step import Step
 from engine.learning.worksheet import EXACT, Numbers, Wording, as_decimal
-from engine.reading.labels import fold
+from engine.reading.layout import fold
 
 KINDS = {
     "right": "with no mistake",
@@ -100,7 +100,7 @@ class Quiz:
         with localcontext(EXACT):
             return Reply(False, self._hint(answer, question))
 
-    def _spell(self, value: Number) -> str:
+    def _spell(self, value: Printable) -> str:
         return brief(round(Fraction(value), SHOWN_PLACES) if self._kind == "smooth" else value, 9)
 
     def _read(self, text: str, question: QuizItem) -> Written:
@@ -159,7 +159,7 @@ class Quiz:
     def _hint_on_net(self, answer: Written, question: QuizItem) -> str:
         _, stage, part = question
         bare = without_offset(self._sheet, stage, self.values)[part]
-        last = "add b" if self._settings.uses_bias else "subtract theta"
+        last = f"{self._settings.notation.verb} {self._settings.notation.name}"
         if self._fits(answer, 2 * bare - self.values[stage][part]):
             return f"Mind the offset's sign: {last}."
         inputs = "hidden neuron's h" if stage == "net" and "h" in self.values else "input"
@@ -182,7 +182,7 @@ class Quiz:
     def _rule_for(self, weight: str) -> str:
         if weight.startswith("w") or self._kind in ("neuron", "each"):
             return self._learning
-        return f"{self._learning}; its input is {self._settings.offset_sign}"
+        return f"{self._learning}; its input is {self._settings.notation.sign}"
 
     def _misconception_giving(self, answer: Written, question: QuizItem) -> str | None:
         """A wrong rule for a stage that was answered rightly explains nothing."""

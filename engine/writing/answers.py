@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from engine.base.numbers import show, unscale
 from engine.base.words import counted, printable
 from engine.data.dataset import UNKNOWN, Dataset, numbered_inputs
-from engine.editing import class_names
 from engine.explaining.columns import cell_text
 from engine.explaining.endings import margin_facts
 from engine.explaining.evaluation import Evaluated, computed_gate, evaluate
@@ -94,7 +93,7 @@ def prediction_report(
 ) -> Iterator[str]:
     answers = _Answers(problem, weights, new, problem.encoding.apply(new))
     has_classes = not problem.wiring.has_own_targets
-    classes = problem.data.by_side(class_names(problem.data, problem.settings), None)
+    classes = problem.data.by_side(problem.class_names, None)
     names = [*numbered_inputs(new.width), *answers.answer_names, *["class"] * has_classes]
 
     @cache

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import isfinite
 from typing import NamedTuple
 
-from engine.base.numbers import Number, show
+from engine.base.numbers import Printable, show
 from engine.base.words import counted, listed, on_lines, shell_words
 from engine.checking.fields import IGNORE
 from engine.checking.judge import NOTHING, Judgement, Slip
@@ -13,9 +13,8 @@ from engine.checking.misconceptions import OneCause, advice_on
 from engine.checking.names import unnumbered
 from engine.checking.sheet import Heading
 from engine.checking.tables import Report
-from engine.explaining.arithmetic import EXPLAINED_INPUTS, rule_formula, slip_arithmetic
+from engine.explaining.arithmetic import EXPLAINED_INPUTS, leading_to, rule_formula, slip_arithmetic
 from engine.explaining.columns import cell_text
-from engine.explaining.layer_arithmetic import leading_to
 from engine.learning.settings import as_flags
 from engine.learning.state import NEVER, Until
 from engine.learning.wiring import Kind
@@ -57,7 +56,7 @@ def coverage(judgement: Judgement) -> Coverage:
     return Coverage(within[0], within[-1], held, past_end, total, has_own_order)
 
 
-def _due(slip: Slip) -> Number | None:
+def _due(slip: Slip) -> Printable | None:
     due = None if slip.due is NOTHING else slip.due
     return slip.facts.walk.sheet.shown(slip.quantity.stage, due)
 
@@ -70,9 +69,8 @@ def spelling(slip: Slip) -> Spell:
     places = max(places_to_keep(problem), slip.field.places)
     if isinstance(slip.due, float) and isfinite(slip.due):
         finer = range(places, FLOAT_PLACES)
-        places = next(
-            (n for n in finer if round(Fraction(slip.due), n) != slip.found.value), places
-        )
+        differing = (n for n in finer if round(Fraction(slip.due), n) != slip.found.value)
+        places = next(differing, places)
     return lambda n: show(round(Fraction(n), places) if isfinite(n) else n)
 
 

@@ -21,33 +21,36 @@ from engine.base.jobs import stop_if_cancelled
 from engine.base.numbers import brief, rounded
 from engine.base.words import counted, printable
 from engine.explaining.arithmetic import equation, has_short_names
-from engine.explaining.geometry import Field, View
-from engine.explaining.layers import HANDFUL, Choice
-from engine.explaining.leads import HUGE, has_equation
-from engine.explaining.scene import KEPT, Scene, Subject, build_scene
-from engine.explaining.spaces import HiddenPlane, has_hidden_plane, space_for
-from engine.explaining.update import ROLES, picture_of
-from engine.learning.counts import corrections_by_row
 from engine.learning.keeping import result
 from engine.learning.run import Run
 from engine.learning.scoring import count_wrong
 from engine.learning.settings import Settings
 from engine.learning.state import State, Until, Weights
 from engine.learning.step import Step
-from engine.playback.events import Bar
-from engine.playback.history import History
+from engine.picturing.choice import HANDFUL, Choice
+from engine.picturing.geometry import Field, View
+from engine.picturing.scene import (
+    KEPT,
+    ROLES,
+    Scene,
+    Subject,
+    build_scene,
+    picture_of_update,
+    subject_at,
+)
+from engine.picturing.spaces import HUGE, HiddenPlane, has_hidden_plane, space_for
+from engine.playback.history import Bar, History
 from engine.sweeps import Sweep
 from engine.writing.pictures import Captions
 from engine.writing.scene_figure import (
     ARROWS,
     BLUE,
-    COLOURS,
     GREY,
     INK,
     RED,
-    SHAPES,
     draw_arrows,
-    draw_scene,
+    draw_on_axes,
+    look_of,
 )
 from engine.writing.sweep_reports import MEASURES, histograms, mean_and_sd
 
@@ -96,9 +99,12 @@ class _RunFigure:
         problem, self._run, self._captions = run.problem, run, captions
         self._problem, self._history, self.last = problem, History(run), run.state(Until(at))
         space = self._space = space_for(problem)
+        self._names_inputs = has_short_names(problem) and not (
+            space.is_standardized or captions.axes
+        )
         if not space.is_plane:
             choice = choice._replace(show=choice.show | {"curve"})
-        is_crowded = self._count(self._unit) > MOST_LINES or len(problem.rows) > HANDFUL
+        is_crowded = self._counter[1] > MOST_LINES or len(problem.rows) > HANDFUL
         is_wanted = moves or choice.show & {"history", "update"}
         if (is_crowded or "margin" in choice.show) and not is_wanted:
             choice = choice._replace(hide=choice.hide | {"history"})
@@ -109,49 +115,33 @@ class _RunFigure:
         lines = self._history.opening_lines() if "history" in self._layers else ()
         has_angles = bool(self._layers & {"update", "margin"})
         view = space.to_scale(space.view([weights, *lines], PAPER_ROOM), ASPECT, has_angles)
-        self._panels, self._moves = [(space, self._named(view))], moves
+        self._panels, self._moves = [(space, view.renamed(captions.axes))], moves
         if "hidden" in self._layers and has_hidden_plane(problem):
             self._panels.append((hidden := HiddenPlane(problem), hidden.view([weights])))
         self._bars = self._history.bars(self.last, CURVE_POINTS) if "curve" in self._layers else ()
 
-    def _named(self, view: View) -> View:
-        names = self._captions.axes or [axis.name for axis in view]
-        return View(*(axis._replace(name=name) for axis, name in zip(view, names, strict=True)))
-
-    @property
-    def _names_inputs(self) -> bool:
-        return has_short_names(self._problem) and not (
-            self._space.is_standardized or self._captions.axes
-        )
-
-    def _count(self, unit: str) -> int:
-        last = self.last
-        return {"epoch": self._problem.epochs_done(last), "step": last.step}.get(
-            unit, last.corrections
-        )
-
-    def changes(self, most: int) -> list[tuple[int, State]]:
+    def _changes(self, most: int) -> list[tuple[int, State]]:
         """The states after some of the updates, each with its number."""
-        field = "corrections" if self._unit == "correction" else self._unit
-        numbers = _spread(self._count(self._unit), most)
-        return [(n, self._run.state(Until(**{field: n}))) for n in numbers]
+        field, count = self._counter
+        return [(n, self._run.state(Until(**{field: n}))) for n in _spread(count, most)]
 
     @property
-    def _unit(self) -> str:
-        settings = self._problem.settings
-        if settings.batch or (settings.learns_from_every_row and self.last.step > MOST_LINES):
-            return "epoch"
-        return "step" if settings.learns_from_every_row else "correction"
+    def _counter(self) -> tuple[str, int]:
+        """What updates are counted in, and how many there are."""
+        settings, last = self._problem.settings, self.last
+        if settings.batch or (settings.learns_from_every_row and last.step > MOST_LINES):
+            return "epoch", self._problem.epochs_done(last)
+        return (
+            ("step", last.step)
+            if settings.learns_from_every_row
+            else ("corrections", last.corrections)
+        )
 
-    def earlier_lines(self) -> list[tuple[str, Weights]]:
+    def _earlier_lines(self) -> list[tuple[str, Weights]]:
         """Lines that coincide share a label."""
-        if "history" not in self._layers:
-            return []
-        changes = self.changes(MOST_LINES + 1)
-        if changes and changes[-1][0] > MOST_LINES:
-            changes = self.changes(SPREAD_LINES + 1)
+        most = MOST_LINES if self._counter[1] <= MOST_LINES else SPREAD_LINES + 1
         lines: dict[object, tuple[list[str], Weights]] = {}
-        for number, state in changes:
+        for number, state in self._changes(most) if "history" in self._layers else ():
             weights = self._problem.weights(state.w)
             if state.w != self.last.w or state.kept:
                 shape = self._space.line(weights).weights if self._space.has_line else (number, 1)
@@ -163,30 +153,24 @@ class _RunFigure:
     def still(self) -> Figure:
         if "update" in self._layers:
             return self._of_update(self.last, self._history.state(self.last.step - 1))
-        return self._draw(self.last, self.earlier_lines(), None)
+        return self._draw(self.last, self._earlier_lines(), None)
 
     def _of_update(self, state: State, before: State) -> Figure:
-        step = self._history.step(state.step)
-        is_whole = "update" in self._layers or self._unit != "epoch"
-        return self._draw(
-            state, [("", self._problem.weights(before.w))], step if is_whole else None
-        )
+        is_one_step = "update" in self._layers or self._counter[0] != "epoch"
+        step = self._history.step(state.step) if is_one_step else None
+        return self._draw(state, [("", self._problem.weights(before.w))], step)
 
     def _draw(
         self, state: State, earlier: Sequence[tuple[str, Weights]], step: Step | None
     ) -> Figure:
         stop_if_cancelled()
         problem, layers = self._problem, self._layers
+        subject = subject_at(self._run, state, self._choice, self._space.is_plane and not step)
         # While it moves, the picture is of the line that learns, with the result beside it.
-        is_moving = bool(earlier and not earlier[0][0])
-        weights = problem.weights(state.w) if is_moving else result(problem, state)
-        counts = corrections_by_row(self._run, state.step) if "margin" in layers else ()
-        kept = result(problem, state) if state.kept else None
-        subject = Subject(problem, weights, earlier, kept, self._choice, counts=counts)
-        if self._space.is_plane and not step:
-            subject = subject.with_proof_at(self._run.end, state.step)
-        if subject.proof.rows and "history" not in self._choice.show:
-            subject = subject._replace(earlier=())
+        if is_moving := bool(earlier and not earlier[0][0]):
+            subject = subject._replace(weights=problem.weights(state.w))
+        if not subject.proof.rows or "history" in self._choice.show:
+            subject = subject._replace(earlier=earlier)
         count = len(self._panels) + ("update" in layers) + bool(self._bars)
         is_slide = self._moves and count == 1
         # Frames are laid out by hand, so that the axes hold still while the legend changes.
@@ -194,11 +178,9 @@ class _RunFigure:
         figure = Figure(figsize=SLIDE if is_slide else SIZES[count], layout=layout)
         row_of_axes = figure.subplots(1, count, squeeze=False)[0]
         scenes = [build_scene(subject, space, view, ASPECT) for space, view in self._panels]
-        entries, *_ = (
-            draw_scene(axes, scene, step.row if step else None)
-            for axes, scene in zip(row_of_axes, scenes, strict=False)
-        )
+        entries = []
         for axes, scene in zip(row_of_axes, scenes, strict=False):
+            entries.append(draw_on_axes(axes, scene, step.row if step else None))
             if count > 1 or ("margin" in layers and not scene.band):
                 axes.set_title(scene.title, size=10, color=GREY)
         for axes in row_of_axes:
@@ -208,27 +190,24 @@ class _RunFigure:
         if self._bars:
             bars = [bar for bar in self._bars if bar.last_epoch <= state.epoch]
             _draw_curve(row_of_axes[-1], bars, self._bars, problem.settings)
-        _put_title(figure, self._captions, self._title(state, weights, is_moving))
-        _put_legend(figure, self._with_lines(entries, subject, scenes[0]), beside=is_slide)
+        _put_title(figure, self._captions, self._title(state, subject.weights, is_moving))
+        _put_legend(figure, self._with_lines(entries[0], subject, scenes[0]), beside=is_slide)
         return figure
 
     def _with_lines(self, entries: list[Any], subject: Subject, scene: Scene) -> list[Any]:
         """The legend's entries, and those for lines that only the run can name."""
-        problem, roles = (
-            self._problem,
-            {c.role for c in scene.curves if _is_in_view(c.field, scene.view)},
-        )
+        problem, unit = self._problem, self._counter[0].removesuffix("s")
         label, remarks = "border", [f"on the line, {scene.on_line}"] * bool(scene.on_line)
         if problem.wiring.has_values:
             label = "output" if self._space.is_plane else "y = t"
-        elif has_equation(problem):
+        elif self._space.has_equation:
             label, names = self._equation(subject.weights), [axis.name for axis in scene.view]
             if self._space.is_plane and not self._names_inputs and not names[0].startswith("x1"):
                 remarks.append("x1 is across" + ", x2 up" * (problem.given.width == 2))
         if {curve.role for curve in scene.curves} & {"present", "border"}:
             entries.append(Line2D([], [], color=INK, lw=2.2, label=label))
-        if "earlier" in roles:
-            label = f"the line after {self._unit} n" if subject.earlier[0][0] else "the line before"
+        if any(c.role == "earlier" and _is_in_view(c.field, scene.view) for c in scene.curves):
+            label = f"the line after {unit} n" if subject.earlier[0][0] else "the line before"
             entries.append(Line2D([], [], color=GREY, lw=1.1, label=label))
         return entries + [Line2D([], [], ls="", label=remark) for remark in remarks]
 
@@ -255,7 +234,7 @@ class _RunFigure:
     def frames(self) -> Iterator[Figure]:
         before = self._run.trainer.start
         yield self._draw(before, [], None)
-        for _, state in self.changes(MOST_FRAMES):
+        for _, state in self._changes(MOST_FRAMES):
             yield self._of_update(state, before)
             before = state
         yield self._draw(self.last, [], None)
@@ -275,15 +254,10 @@ def _put_title(figure: Figure, captions: Captions, usual: str, **place: float) -
 
 def _put_legend(figure: Figure, entries: list[Any], beside: bool = False) -> None:
     longest = max(len(entry.get_label()) for entry in entries)
-    columns = max(
-        1, min(6, int(figure.get_figwidth() * 14) // (longest + 6) + (longest > LONGEST_ENTRY))
-    )
-    look: Any = {"loc": "outside lower center", "ncols": columns, "fontsize": 9}
-    look |= (
-        {"loc": "upper left", "bbox_to_anchor": (0.65, 0.87), "ncols": 1, "fontsize": 11}
-        if beside
-        else {}
-    )
+    fitting = int(figure.get_figwidth() * 14) // (longest + 6) + (longest > LONGEST_ENTRY)
+    look: Any = {"loc": "outside lower center", "ncols": max(1, min(6, fitting)), "fontsize": 9}
+    if beside:
+        look = {"loc": "upper left", "bbox_to_anchor": (0.65, 0.87), "ncols": 1, "fontsize": 11}
     legend = figure.legend(entries, [" "] * len(entries), **look)
     for text, entry in zip(legend.get_texts(), entries, strict=True):
         text.set_text(entry.get_label())  # given sooner, a name that starts with _ is dropped
@@ -293,16 +267,15 @@ def _draw_update(axes: Any, step: Step | None) -> None:
     axes.set_axis_off()
     if not (step and step.moves_weights):
         return
-    view, arrows, table = picture_of(step, ASPECT / 0.7, 4)
+    view, arrows, table = picture_of_update(step, ASPECT / 0.7, 4)
     plane = axes.inset_axes((0, 0.3, 1, 0.7), aspect=1)
     plane.set(xlim=(view.x.low, view.x.high), ylim=(view.y.low, view.y.high))
     plane.set_axis_off()
     for rule in (plane.axhline, plane.axvline):
         rule(0, color="#cccccc", lw=0.8)
     draw_arrows(plane, arrows)
-    axes.set_title(
-        "the update" if arrows else "the update: only the offset moves", size=10, color=GREY
-    )
+    title = "the update" if arrows else "the update: only the offset moves"
+    axes.set_title(title, size=10, color=GREY)
     sums = axes.table(table, cellLoc="right", edges="open", bbox=(0.1, 0, 0.7, 0.28))
     sums.auto_set_font_size(False)
     for (_, column), cell in sums.get_celld().items():
@@ -311,13 +284,12 @@ def _draw_update(axes: Any, step: Step | None) -> None:
 
 def _draw_curve(axes: Any, bars: Sequence[Bar], whole: Sequence[Bar], settings: Settings) -> None:
     epochs, marker = [bar.last_epoch for bar in bars], "o" if len(whole) <= 30 else ""
-    series = [("corrections", BLUE, "corrections"), ("wrong", RED, "rows wrong")]
-    if whole[0].last_epoch > 1:  # each point stands for several epochs
-        series[0] = ("corrections", BLUE, f"corrections (mean of {whole[0].last_epoch:,})")
-    if settings.is_smooth:  # a count of rows would dwarf its loss
-        series = [("loss", BLUE, "loss")]
-    elif settings.has_loss:
-        series[0] = ("loss", BLUE, "squared error")
+    label = settings.effort
+    if whole[0].last_epoch > 1 and not settings.has_loss:  # each point stands for several epochs
+        label += f" (mean of {whole[0].last_epoch:,})"
+    series = [("loss" if settings.has_loss else "corrections", BLUE, label)]
+    if not settings.is_smooth:  # a count of rows would dwarf its loss
+        series.append(("wrong", RED, "rows wrong"))
     for name, colour, label in series:
         values = [min(getattr(bar, name), HUGE) for bar in bars]
         axes.plot(epochs, values, color=colour, marker=marker, ms=4, lw=1.5, label=label)
@@ -346,9 +318,8 @@ def _as_image(figure: Figure) -> Image.Image:
     right, bottom = (0.64, 0.11) if len(figure.axes) == 1 else (0.97, 0.2)
     figure.subplots_adjust(0.7 / figure.get_figwidth(), bottom, right, top=0.82)
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
-    return (
-        Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(96, Image.Quantize.FASTOCTREE)
-    )
+    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+    return image.quantize(96, Image.Quantize.FASTOCTREE)
 
 
 def _save(figure: Figure, kind: str, file: IO[bytes]) -> None:
@@ -359,10 +330,10 @@ def _save(figure: Figure, kind: str, file: IO[bytes]) -> None:
 
 def save_sweep_curves(sweep: Sweep, kind: str, file: IO[bytes], captions: Captions) -> None:
     """The first run of each group, by epoch."""
-    groups = [group for group in sweep.groups if group.trials]
+    groups = sweep.begun
     has_loss = all(group.settings.has_loss for group in groups)
     measure = "loss" if has_loss else "corrections"
-    name = "squared error" if has_loss and not groups[0].settings.is_smooth else measure
+    name = groups[0].settings.effort if has_loss else measure
     if any(group.settings.keep != "last" for group in groups):  # it changes only the result
         has_loss, measure, name = False, "wrong", "rows wrong"
     with _style():
@@ -373,15 +344,16 @@ def save_sweep_curves(sweep: Sweep, kind: str, file: IO[bytes], captions: Captio
             end = run.finish()
             bars = History(run).bars(end.state, CURVE_POINTS)
             values = [min(getattr(bar, measure), HUGE**0.5) for bar in bars]
-            look: Any = {
-                "color": COLOURS[place % len(COLOURS)],
-                "marker": SHAPES[place % len(SHAPES)],
-            }
+            colour, shape = look_of(place)
             label = printable(group.label) + " (diverged)" * (end.outcome == "diverged")
             epochs = [bar.last_epoch for bar in bars]
-            entries += axes.plot(
-                epochs, values, ms=4, markevery=1 + len(bars) // 25, label=label, **look
-            )
+            look: Any = {
+                "color": colour,
+                "marker": shape,
+                "ms": 4,
+                "markevery": 1 + len(bars) // 25,
+            }
+            entries += axes.plot(epochs, values, label=label, **look)
             tops += values
         # On a plain scale, one run that blows up would flatten all the others.
         scale = "log" if has_loss and max(tops) > 100 * min(tops) > 0 else "linear"
@@ -398,7 +370,7 @@ def save_sweep_curves(sweep: Sweep, kind: str, file: IO[bytes], captions: Captio
 
 def save_sweep(sweep: Sweep, kind: str, file: IO[bytes], captions: Captions) -> None:
     """A histogram for each group."""
-    groups, measure = [group for group in sweep.groups if group.trials], sweep.measure
+    groups, measure = sweep.begun, sweep.measure
     low, _, width, counts = histograms(groups, measure, 40)
     edges = float(low) + float(width) * (np.arange(len(counts[0]) + 1) - 0.5 * (width == 1))
     spare, top = (edges[-1] - edges[0]) / 30, 1.05 * max(1, *map(max, counts))
@@ -417,16 +389,11 @@ def save_sweep(sweep: Sweep, kind: str, file: IO[bytes], captions: Captions) -> 
             axes.tick_params(labelbottom=axes is rows[-1])
             if spread := group.spread(measure):
                 axes.axvline(float(spread.mean), color=INK, lw=1.2, ls="--")
-                about = (
-                    f"{counted(len(group.trials), 'run')}; dashed, the mean {mean_and_sd(spread)}"
-                )
+                about = f"{counted(len(group.trials), 'run')}; dashed, the mean "
                 label = f"{printable(group.label)}: " if group.varied else ""
-                axes.set_title(label + about.replace("(", "(sd "), size=10, y=1)
+                mean = mean_and_sd(spread).replace("(", "(sd ")
+                axes.set_title(label + about + mean, size=10, y=1)
         rows[-1].set_xlabel(across)
-        _put_title(
-            figure,
-            captions,
-            f"{printable(groups[0].source.name)}: {MEASURES[measure]} in each run",
-            y=1 - 0.1 / height,
-        )
+        title = f"{printable(groups[0].source.name)}: {MEASURES[measure]} in each run"
+        _put_title(figure, captions, title, y=1 - 0.1 / height)
         _save(figure, kind, file)

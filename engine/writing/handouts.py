@@ -10,7 +10,6 @@ from engine.data.dataset import HIGH, LOW
 from engine.explaining.arithmetic import changes_rule, point
 from engine.explaining.columns import cell_text
 from engine.learning.activations import SOFTMAX, Activation
-from engine.learning.layer_stages import activations_of
 from engine.learning.neuron import UNDECIDED
 from engine.learning.order import SEEDED_ORDERS, new_order
 from engine.learning.problem import Problem
@@ -86,11 +85,12 @@ def handout(assignment: Assignment, length: int, is_key: bool) -> Handout:
 
 def _texts(problem: Problem, values: Values, stages: Iterable[str]) -> list[str]:
     shown = (problem.worksheet.shown(name, value) for name in stages for value in values[name])
-    return [cell_text(n and round(Fraction(n), places_to_keep(problem))) for n in shown]
+    places = places_to_keep(problem)
+    return [cell_text(None if n is None else round(Fraction(n), places)) for n in shown]
 
 
 def _start(problem: Problem) -> list[str]:
-    return [*map(show, problem.in_notation(problem.settings.start(*problem.wiring.fan_ins)))]
+    return [*map(show, problem.in_notation(problem.typed_start))]
 
 
 def _rows_in_turn(problem: Problem, steps: list[Step], length: int) -> Iterator[int | None]:
@@ -107,27 +107,24 @@ def _rows_in_turn(problem: Problem, steps: list[Step], length: int) -> Iterator[
 def _instructions(problem: Problem, is_rounded: bool) -> dict[str, str]:
     settings, data, wiring = problem.settings, problem.data, problem.wiring
     targets = (problem.pattern(n)["t"] for n in range(len(data.rows)))
-    rows = (
-        f"{point(data.x(n))} has t = {point(t) if t[1:] else t[0]}" for n, t in enumerate(targets)
-    )
+    written = (point(t) if t[1:] else t[0] for t in targets)
+    rows = (f"{point(data.x(n))} has t = {t}" for n, t in enumerate(written))
     weights = zip(problem.worksheet.stages["w"].cells, _start(problem), strict=True)
     start = [f"{name} = {value}" for name, value in weights]
     restarts = settings.order == "restart"
     epoch = counted(problem.epoch_length, "step")
     order = f"Take the rows as the table lists them; an epoch is {epoch}."
     if restarts:
-        order = (
-            "Take the rows as Data lists them. A mistake ends the epoch: go back to the first row."
-        )
+        order = "Take the rows as Data lists them. "
+        order += "A mistake ends the epoch: go back to the first row."
     elif settings.restarts:
         order = f"{order[:-1]}, or ends sooner at a mistake."
     places = places_to_keep(problem)
     asked = "net, y" if wiring.is_lone else "The nets, y"
     asked = f"The row, {asked.lower()}" if restarts else asked
     rounding = f" Keep {places} decimal places." if is_rounded else ""
-    task = (
-        f"{asked} and the weights after each step.{rounding} There may be more lines than you need."
-    )
+    spare = "There may be more lines than you need."
+    task = f"{asked} and the weights after each step.{rounding} {spare}"
     counts, unit = "step that is whole and right", "step"
     if settings.is_smooth:
         counts = unit = "number"
@@ -175,7 +172,7 @@ def _forward(problem: Problem) -> str:
 
     def net(letter: str, count: int) -> str:
         products = " + ".join(f"w{n + 1}*{letter}{n + 1}" for n in range(count))
-        return f"net = {products} {'+ b' if settings.uses_bias else '- theta'}"
+        return f"net = {products} {settings.notation.term}"
 
     first = ("" if wiring.is_lone else "Each neuron has ") + net("x", wiring.inputs)
     if wiring.kind == "argmax":
@@ -183,7 +180,7 @@ def _forward(problem: Problem) -> str:
         return f"{first}. Then y is the number of the class with the largest net. {tie}"
     if not settings.is_smooth:
         return f"{first}. {_output(settings)}"
-    h, y = (each.formula.format(net="net") for each in activations_of(settings))
+    h, y = (each.formula.format(net="net") for each in settings.activations)
     said = f"{first}, and y = {y}."
     if wiring.hidden:
         said = f"A hidden neuron has {net('x', wiring.inputs)}, and gives h = {h}. "
@@ -225,7 +222,7 @@ def _backward(settings: Settings) -> str:
             return f"{e}*{slope}"
         return e if activation.slope(0) else f"{e} if {y} > 0, and otherwise e = 0"
 
-    hidden, output = activations_of(settings)
+    hidden, output = settings.activations
     e = "t-y" if settings.uses_cross_entropy else sloped("(t-y)", output, "y")
     if not settings.hidden:
         return f"On every row, the error is e = {e}."
@@ -237,13 +234,12 @@ def _backward(settings: Settings) -> str:
 
 
 def _learning(problem: Problem) -> str:
-    settings, name = problem.settings, problem.settings.offset_name
+    settings, name = problem.settings, problem.settings.notation.name
     act = "work out each weight's change" if settings.batch else "add its change to each weight"
     when = "After every row" if settings.rule.every_row else "After a mistake"
     said = f"{when}, {act}: {changes_rule(settings)}."
     if problem.wiring.kind in ("argmax", "smooth"):
-        rate = "" if settings.rate == 1 else f"{show(settings.rate)}*"
-        sign = "" if settings.uses_bias else "-"
+        sign, rate = "" if settings.uses_bias else "-", settings.rate_times
         offset = f"{name} fixed" if settings.fixed else f"d{name} = {sign}{rate}e"
         errors = _backward(settings) if settings.is_smooth else _rivals(settings)
         said = f"{errors} Then {act}: dw = {rate}e*{'input' if settings.hidden else 'x'}, {offset}."

@@ -25,13 +25,8 @@ _TAKEN = re.compile(
 )
 _IN_T1 = "«»ÐÞðþĄąĐđĘęĮįŊŋŲųǪǫ˛‚„‹›"
 _STAND_INS = {"−": "$-$", "≤": r"$\leq$", "≥": r"$\geq$", "≠": r"$\neq$", "ʼ": "'", "ʻ": "`"}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
-        "`'^~=u.\"rHvdc",
-        strict=True,
-    )
-)
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327"
+_ACCENTS = dict(zip(_COMBINING, "`'^~=u.\"rHvdc", strict=True))
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 
 
@@ -60,9 +55,8 @@ def _escape(character: str) -> str:
         return _STAND_INS.get(character, character)
     # XeLaTeX and LuaLaTeX take any character. pdfLaTeX would stop, so it gets the code instead.
     code, in_t1 = f"[U+{ord(character):04X}]", rf"{{\fontencoding{{T1}}\selectfont {character}}}"
-    return (
-        rf"\ifdefined\Umathchar{{{character}}}\else{in_t1 if character in _IN_T1 else code}\fi{{}}"
-    )
+    otherwise = in_t1 if character in _IN_T1 else code
+    return rf"\ifdefined\Umathchar{{{character}}}\else{otherwise}\fi{{}}"
 
 
 def latex_name(name: str) -> str:
@@ -137,11 +131,8 @@ def latex_grid(
     stretch = LOOSEST
     if short != names or "error" in names:
         if len(rows) <= FEW_ROWS:  # a network, whose numbers are long
-            are_given = (re.match("step|epoch|x|t", name) for name in names)
-            widths = [
-                w if given else max(w, MOST_SPARE)
-                for w, given in zip(widths, are_given, strict=True)
-            ]
+            least = (0 if re.match("step|epoch|x|t", name) else MOST_SPARE for name in names)
+            widths = [*map(max, widths, least)]
         lines = len(_panels(widths, GRID_DIGITS)) * (len(rows) + 2)  # the parts share a page
         stretch = min(LOOSEST, max(1, LOOSEST * (GRID_ROWS - 1) / lines))
     yield rf"{{\small\setlength{{\tabcolsep}}{{2pt}}\renewcommand{{\arraystretch}}{{{stretch:.1f}}}"
@@ -152,9 +143,7 @@ def latex_grid(
             sizes = ((widths[i] + spare - 1) * DIGIT_POINTS for i in panel)
             yield r"\noindent\begin{tabular}{|" + "".join(f"p{{{n:.1f}pt}}|" for n in sizes) + "}"
             yield r"\hline " + _row(titles, panel) + r" \hline"
-            yield from (
-                _row(cells, panel) + r" \hline" * (1 + (n in ends))
-                for n, cells in enumerate(numbers, first)
-            )
+            for n, cells in enumerate(numbers, first):
+                yield _row(cells, panel) + r" \hline" * (1 + (n in ends))
             yield r"\end{tabular}\par\medskip"
     yield "}"

@@ -1,9 +1,9 @@
 """What `check` prints of a program's `@step` lines."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import isclose, isfinite
+from math import inf, isclose, isfinite
 
-from engine.base.numbers import Number, rounded
+from engine.base.numbers import Printable, rounded
 from engine.base.words import counted
 from engine.checking.conventions import SHORT_FORMAT, Followed
 from engine.checking.programs import ProgramRun
@@ -23,7 +23,7 @@ LONGEST_COMMAND = 4000  # characters
 Opening = Callable[[Problem, int], str]  # the command that opens a run at a step
 
 
-def _number(value: Number) -> str:
+def _number(value: Printable) -> str:
     return rounded(value, 8) if value else "0"
 
 
@@ -35,9 +35,8 @@ def _difference(followed: Followed) -> dict[str, object] | None:
     line = convention.lines[followed.reach]
     pairs = enumerate(zip(line.w, dues, strict=True))
     wrong = [part for part, (found, due) in pairs if not isclose(found, due, rel_tol=SHORT_FORMAT)]
-    part = max(
-        wrong or [0], key=lambda n: abs(line.w[n] - dues[n]) if isfinite(line.w[n]) else 1e308
-    )
+    gaps = {n: abs(line.w[n] - dues[n]) if isfinite(line.w[n]) else inf for n in wrong or [0]}
+    part = max(gaps, key=gaps.__getitem__)
     found, due = (value if isfinite(value) else None for value in (line.w[part], dues[part]))
     column = convention.worksheet().stages["w"].cells[part]
     return {"step": followed.reach, "column": column, "found": found, "expected": due}
@@ -129,9 +128,9 @@ def _ending(run: ProgramRun, is_one_of_many: bool, opening: Opening) -> Iterator
     how = how if run.is_right else "Done rightly"
     if not agrees or (isinstance(order, tuple) and len(order) > len(problem.rows)):
         how += ", with its rows in one order"
-    told = "" if end.outcome == "overflow" else reason(conclude(problem, end))
+    told = "" if end.outcome == "overflow" else reason(conclude(end))
     yield ""
-    yield f"{how}: {outcome_sentence(problem, end)} {told}".rstrip()
+    yield f"{how}: {outcome_sentence(end)} {told}".rstrip()
     command = opening(problem, 0 if run.followed.is_whole else run.followed.reach)
     if len(command) > LONGEST_COMMAND:
         flags = " ".join(as_flags(problem.settings))

@@ -9,27 +9,16 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from engine.base.words import printable
-from engine.explaining.geometry import Axis, Floats
-from engine.explaining.scene import Arrow, Curve, Points, Scene
+from engine.picturing.geometry import Axis, Floats
+from engine.picturing.scene import Arrow, Curve, Points, Scene
 
 # Blue and orange stay apart for the colour-blind; the markers differ too, for black and white.
 BLUE, ORANGE, RED, GREEN = "#1f66b3", "#e08214", "#d7191c", "#1a8a5a"
 INK, GREY = "#1a1a1a", "#666666"
 TAG = {"boxstyle": "round,pad=0.25,rounding_size=0.7", "fc": "white", "ec": "#bbbbbb", "lw": 0.6}
-FIRES, UNDECIDED = "#e4effa", "#f0f0f0"
-PURPLE = "#8452a8"
-COLOURS = (
-    ORANGE,
-    BLUE,
-    GREEN,
-    PURPLE,
-    "#8c6239",
-    "#d066a8",
-    "#17a2b8",
-    "#9a9a1c",
-    "#555f70",
-    "#2a2a80",
-)
+FIRES_TINT, UNDECIDED_TINT = "#e4effa", "#f0f0f0"
+PURPLE, BROWN, PINK, TEAL = "#8452a8", "#8c6239", "#d066a8", "#17a2b8"
+COLOURS = (ORANGE, BLUE, GREEN, PURPLE, BROWN, PINK, TEAL, "#9a9a1c", "#555f70", "#2a2a80")
 SHAPES = "o^sDvPX*<>"
 TINT = 0.14  # of a class's colour, in its region
 LOOKS = {
@@ -48,13 +37,13 @@ GRID = 240
 RASTERIZED_FROM = 5000  # points
 
 
-def draw_scene(axes: Any, scene: Scene, current: int | None) -> list[Any]:
+def draw_on_axes(axes: Any, scene: Scene, current: int | None) -> list[Any]:
     """Returns the legend's entries."""
     x, y = (np.linspace(axis.low, axis.high, GRID) for axis in scene.view)
     grid = np.meshgrid(x, y)
     _set_axis(axes.xaxis, axes.set_xlim, scene.view.x)
     _set_axis(axes.yaxis, axes.set_ylim, scene.view.y)
-    entries = [_marker(*_look(kind), printable(name)) for kind, name in enumerate(scene.classes)]
+    entries = [_marker(*look_of(kind), printable(name)) for kind, name in enumerate(scene.classes)]
     entries = (entries[::-1] if scene.fires else entries) + _draw_regions(axes, scene, grid)
     _draw_curves(axes, scene, grid)
     for role in sorted({curve.role for curve in scene.curves} & NAMES.keys()):
@@ -64,11 +53,10 @@ def draw_scene(axes: Any, scene: Scene, current: int | None) -> list[Any]:
         axes.contourf(*grid, band, levels=[0, 2 * band.max()], colors=[BAND], zorder=1)
         entries.append(Patch(fc=BAND, ec=GREEN, lw=0.7, label=scene.title))
     for start, end, kind in scene.proof:
-        axes.plot(*zip(start, end, strict=True), color=_look(kind)[0], lw=2, zorder=4)
+        axes.plot(*zip(start, end, strict=True), color=look_of(kind)[0], lw=2, zorder=4)
     if scene.proof:
-        entries.append(
-            Line2D([], [], color=_look(scene.proof[0][2])[0], lw=2, label="joins one class")
-        )
+        colour, _ = look_of(scene.proof[0][2])
+        entries.append(Line2D([], [], color=colour, lw=2, label="joins one class"))
     draw_arrows(axes, scene.arrows)
     if scene.arrows:
         entries.append(_marker(GREEN, ">", "w, the weights"))
@@ -86,11 +74,8 @@ def draw_scene(axes: Any, scene: Scene, current: int | None) -> list[Any]:
     if scene.marked:
         ringed = scene.points.places[list(scene.marked)]
         axes.scatter(*ringed.T, s=260, marker="s", facecolors="none", edgecolors=INK, zorder=7)
-        entries.append(
-            _marker(
-                INK, "s", "touches it" if scene.band else "no line fits these", fill="none", size=11
-            )
-        )
+        label = "touches it" if scene.band else "no line fits these"
+        entries.append(_marker(INK, "s", label, fill="none", size=11))
     if current is not None:
         spot = scene.points.places[current]
         axes.scatter(*spot, s=520, marker="s", facecolors="none", edgecolors=INK, zorder=7)
@@ -105,17 +90,15 @@ def draw_arrows(axes: Any, arrows: Sequence[Arrow]) -> None:
         look = {"arrowstyle": "-|>", "color": ARROWS[role], "shrinkA": 0, "shrinkB": 0}
         look |= {"lw": 3.5 if is_new else 1.6, "mutation_scale": 18}
         axes.annotate("", end, start, arrowprops=look, zorder=4)
-        angle = (
-            np.arctan2(end[1] - start[1], end[0] - start[0]) % np.pi + (-1) ** is_new * np.pi / 2
-        )
+        angle = np.arctan2(end[1] - start[1], end[0] - start[0]) % np.pi
+        angle += -np.pi / 2 if is_new else np.pi / 2
         aside = (14 + 3 * len(label)) * np.cos(angle), 14 * np.sin(angle)
         words = {"ha": "center", "va": "center", "weight": "bold", "color": ARROWS[role]}
-        axes.annotate(
-            label, np.mean([start, end], axis=0), aside, textcoords="offset points", **words
-        )
+        middle = np.mean([start, end], axis=0)
+        axes.annotate(label, middle, aside, textcoords="offset points", **words)
 
 
-def _look(kind: int) -> tuple[str, str]:
+def look_of(kind: int) -> tuple[str, str]:
     return COLOURS[kind % len(COLOURS)], SHAPES[kind % len(SHAPES)]
 
 
@@ -132,15 +115,15 @@ def _marker(colour: str, shape: str, label: str, fill: str | None = None, size: 
 def _draw_regions(axes: Any, scene: Scene, grid: Any) -> list[Any]:
     if not scene.regions:
         return []
-    entries = [Patch(fc=FIRES, ec="#b9cfe6", label="fires")] if scene.fires else []
+    entries = [Patch(fc=FIRES_TINT, ec="#b9cfe6", label="fires")] if scene.fires else []
     if scene.unclaimed:
-        entries.append(Patch(fc=UNDECIDED, ec="#cccccc", label=scene.unclaimed))
+        entries.append(Patch(fc=UNDECIDED_TINT, ec="#cccccc", label=scene.unclaimed))
     leads = scene.regions(*grid)
-    axes.set_facecolor(UNDECIDED if scene.unclaimed or leads.max() < 0 else "white")
+    axes.set_facecolor(UNDECIDED_TINT if scene.unclaimed or leads.max() < 0 else "white")
     for kind, lead in enumerate(leads):
-        tint = tuple(1 - TINT * (1 - part) for part in to_rgb(_look(kind)[0]))
+        tint = tuple(1 - TINT * (1 - part) for part in to_rgb(look_of(kind)[0]))
         if lead.max() > 0:
-            colour = ("white", FIRES)[kind] if scene.fires else tint
+            colour = ("white", FIRES_TINT)[kind] if scene.fires else tint
             axes.contourf(*grid, lead, levels=[0, 2 * lead.max()], colors=[colour], zorder=0)
     return entries
 
@@ -187,10 +170,8 @@ def _scatter(axes: Any, points: Points, is_test: bool) -> None:
     size = (80 if count <= 16 else 34 if count <= 300 else 10) * (0.6 if is_test else 1)
     common = {"rasterized": count >= RASTERIZED_FROM, "zorder": 2 if is_test else 6}
     for kind in np.unique(points.kinds)[::-1].tolist():
-        own, (colour, shape) = points.places[points.kinds == kind], _look(kind)
+        own, (colour, shape) = points.places[points.kinds == kind], look_of(kind)
         fill, edge = ("none", colour) if is_test else (colour, "white")
-        axes.scatter(
-            *own.T, s=size, marker=shape, facecolors=fill, edgecolors=edge, lw=0.6, **common
-        )
+        axes.scatter(*own.T, size, marker=shape, facecolors=fill, edgecolors=edge, lw=0.6, **common)
     wrong = points.places[points.wrong]
     axes.scatter(*wrong.T, s=3.2 * size, facecolors="none", edgecolors=RED, lw=1.1, **common)

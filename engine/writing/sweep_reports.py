@@ -12,11 +12,7 @@ from engine.sweeps import VARIABLE, Group, Spread, Sweep, Trial
 from engine.writing.results import columns_of_text, csv_line, json_text
 
 MEASURES = {
-    "corrections": "corrections",
-    "epochs": "epochs",
-    "wrong": "wrong",
-    "test_error": "test error",
-    "loss": "loss",
+    n: n.replace("_", " ") for n in ("corrections", "epochs", "wrong", "test_error", "loss")
 }
 BLOCKS, ASCII_BLOCKS = " ▁▂▃▄▅▆▇█", " ._-=+*%#"
 BINS = 40
@@ -77,11 +73,8 @@ def mean_and_sd(spread: Spread) -> str:
 
 def _brief(value: Exact) -> str:
     """A count is never rounded."""
-    return (
-        f"{float(value):,.15g}"
-        if 1000 <= value < 10**15 and 2 * value % 1 == 0
-        else rounded(value, 4)
-    )
+    is_count = 1000 <= value < 10**15 and 2 * value % 1 == 0
+    return f"{float(value):,.15g}" if is_count else rounded(value, 4)
 
 
 def _outcomes(group: Group) -> str:
@@ -106,7 +99,7 @@ def _group_fields(group: Group) -> dict[str, object]:
 
 
 def sweep_report(sweep: Sweep, style: str, blocks: str = BLOCKS) -> Iterator[str]:
-    groups = [group for group in sweep.groups if group.trials]
+    groups = sweep.begun
     if style == "json":
         yield json_text({"groups": [*map(_group_fields, groups)]})
     elif style == "csv":
@@ -131,9 +124,8 @@ def _histogram_lines(groups: Sequence[Group], measure: str, blocks: str) -> Iter
     for group, own in zip(groups, counts, strict=True):
         if spread := group.spread(measure):
             least, middle, most = map(_brief, spread[2:])
-            rows.append(
-                [group.label, f"|{bars(own, BINS, blocks)}|", f"{least} to {most}, median {middle}"]
-            )
+            chart = f"|{bars(own, BINS, blocks)}|"
+            rows.append([group.label, chart, f"{least} to {most}, median {middle}"])
     yield ""
     title = MEASURES[measure].capitalize()
     yield f"{title} in each run, from {_brief(low)} to {_brief(high)}:"

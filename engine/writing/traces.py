@@ -5,12 +5,11 @@ from decimal import localcontext
 from typing import NamedTuple
 
 from engine.base.errors import InputError
-from engine.base.numbers import Number, show
+from engine.base.numbers import Printable, show
 from engine.base.options import whole_number
 from engine.base.words import quoted
-from engine.explaining.columns import Cells, cell_text, columns
+from engine.explaining.columns import CellMaker, Flag, cell_text, columns, raise_flag
 from engine.explaining.evaluation import target_texts
-from engine.explaining.flags import Flag, raise_flag
 from engine.explaining.outcomes import outcome_sentence, refuse_overflow
 from engine.learning.problem import Problem
 from engine.learning.run import Run
@@ -39,10 +38,12 @@ class Trace(NamedTuple):
     def steps(self) -> Iterator[Step]:
         source = self.run.corrections if self.corrections else self.run.steps
         yield from source(self.first, self.last)
-        refuse_overflow(self.run.problem, self.end)
+        refuse_overflow(self.end)
 
     def rows(self) -> Iterator[list[str]]:
-        return map(Cells(self.run.problem, cell_text, self.after, self.with_error), self.steps())
+        return map(
+            CellMaker(self.run.problem, cell_text, self.after, self.with_error), self.steps()
+        )
 
     @property
     def end(self) -> End | None:
@@ -58,8 +59,7 @@ def read_steps(text: str) -> tuple[int, int]:
         end = whole_number(last, start, NEVER) if last else NEVER if colon or not first else start
     except InputError:
         raise InputError(
-            f"--steps: {quoted(text)} is not a range; write one such as 5:12, counting from 1.",
-            "steps",
+            f"--steps: {quoted(text)} is not a range; write one such as 5:12, counting from 1."
         ) from None
     return start, end
 
@@ -67,7 +67,7 @@ def read_steps(text: str) -> tuple[int, int]:
 def _table(trace: Trace) -> Iterator[str]:
     yield from aligned(trace.names, trace.rows())
     if end := trace.end:
-        yield outcome_sentence(trace.run.problem, end)
+        yield outcome_sentence(end)
 
 
 def _classic(trace: Trace) -> Iterator[str]:
@@ -96,10 +96,10 @@ def _classic_cells(step: Step, after: bool) -> Iterator[str]:
     problem = step.problem
     (t,), (y,) = step.values["t"], step.values["y"]
 
-    def with_theta(stage: str) -> list[Number | None]:
+    def with_theta(stage: str) -> list[Printable | None]:
         *w, offset = step.shown(stage)
         with localcontext(EXACT):
-            return [*w, offset and -offset * problem.settings.offset_sign]
+            return [*w, offset and -offset * problem.settings.notation.sign]
 
     weights, t_minus_y = with_theta("new" if after else "w"), 2 * t - 1 if y is None else t - y
     cells = step.number, *step.shown("x"), t, *weights, y, t_minus_y, *with_theta("dw")
@@ -118,15 +118,15 @@ def _json(trace: Trace) -> Iterator[str]:
 
     run = trace.run
     template = "  {" + ", ".join(f'"{name}": %s' for name in trace.names) + "}"
-    cells = Cells(run.problem, json_text, trace.after, trace.with_error)
+    cells = CellMaker(run.problem, json_text, trace.after, trace.with_error)
     held = '{"steps": ['
     for index, step in enumerate(trace.steps()):
         yield f"{held}," if index else held
         held = template % tuple(cells(step))
     yield held
     trace.scan(run, Until())
-    refuse_overflow(run.problem, run.end)
-    yield f'], "result": {json_text(ending_fields(conclude(run.problem, run.finish())))}}}'
+    refuse_overflow(run.end)
+    yield f'], "result": {json_text(ending_fields(conclude(run.finish())))}}}'
 
 
 def _legend(problem: Problem, escape: Callable[[str], str]) -> list[str]:
@@ -174,15 +174,13 @@ def losses(problem: Problem, format_name: str) -> str:
 
 def trace_lines(trace: Trace, format_name: str) -> Iterator[str]:
     run = trace.run
-    if trace.with_error and (
-        not run.problem.settings.rule.least_squares or format_name == "classic"
-    ):
+    has_error = run.problem.settings.rule.least_squares and format_name != "classic"
+    if trace.with_error and not has_error:
         raise InputError("--squared-error is for --update adaline, in any format but classic.")
     trace.scan(run, Until(trace.first))
     if run.frontier.step < trace.first:
-        refuse_overflow(run.problem, run.end)
+        refuse_overflow(run.end)
         raise InputError(
-            f"--steps: the run ends at step {run.frontier.step:,}; start at or before that.",
-            "steps",
+            f"--steps: the run ends at step {run.frontier.step:,}; start at or before that."
         )
     return FORMATS[format_name](trace)

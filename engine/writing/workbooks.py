@@ -46,9 +46,8 @@ def write_handout(handout: Handout, file: IO[bytes]) -> None:
         _put(sheet, number, 1, label, font=BOLD, alignment=WRAPPED)
         _put(sheet, number, 2, text, alignment=WRAPPED)
         sheet.merge_cells(start_row=number, end_row=number, start_column=2, end_column=len(names))
-        sheet.row_dimensions[number].height = LINE_HEIGHT * (
-            1 + len(text) // (COLUMN_WIDTH * (len(names) - 1))
-        )
+        lines = 1 + len(text) // (COLUMN_WIDTH * (len(names) - 1))
+        sheet.row_dimensions[number].height = LINE_HEIGHT * lines
     top = len(facts) + 3
     for column, name in enumerate(names, 1):
         _put(sheet, top, column, name, font=BOLD, alignment=CENTRED, border=GRID, fill=GIVEN)

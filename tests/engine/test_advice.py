@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.proofs.advice import advise
+from engine.proofs.advice import advise, is_cured
 from engine.proofs.ending import conclude
 from tests.support import FILES, dataset, finished, run_of, write_rows
 
@@ -91,10 +91,10 @@ def test_the_same_point_in_two_classes_is_the_whole_proof(perceptron):
 )
 def test_advice_is_never_worse_than_the_run_it_is_for(rows, typed):
     run = finished(run_of(dataset(rows, [(-1) ** n for n in range(len(rows))]), **typed))
-    ending = conclude(run.problem, run.end)
+    ending = conclude(run.end)
     advice = advise(ending).advice
     assert (
         advice is None
-        or advice.is_cure
-        or (ending.end.outcome == "diverged" or advice.wrong < ending.wrong)
+        or is_cured(advice.end)
+        or (ending.end.outcome == "diverged" or advice.end.wrong < ending.end.wrong)
     )

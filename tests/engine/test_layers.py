@@ -98,7 +98,7 @@ def loss_by_hand(problem, w, x, t):
     """Such that each change is -rate times its derivative."""
     chosen, neurons = problem.settings, problem.wiring.split(w)
     layers = neurons[: problem.wiring.hidden], neurons[problem.wiring.hidden :]
-    for layer, name in zip(layers, chosen.activations, strict=True):
+    for layer, name in zip(layers, chosen.activation_names, strict=True):
         if layer:
             x = SQUASHES[name](np.array(layer) @ [*x, 1])
             x = 2 * x - 1 if chosen.bipolar and name == "sigmoid" else x
@@ -262,7 +262,7 @@ def test_going_back_in_a_network_is_exact():
 @given(rows_of_classes)
 def test_argmax_is_separable_when_scipy_says_so(rows):
     problem = problem_from(typed_rows(rows), "0,1,2,3", epochs="1", float="on")
-    ending = conclude(problem, Run(problem).finish())
+    ending = conclude(Run(problem).finish())
 
     def feasible(rows):
         demands = [
@@ -495,7 +495,7 @@ def test_neurons_that_classify_every_row_need_not_each_be_right(perceptron):
 
 def test_a_layer_with_no_time_for_its_proof_is_not_called_separable():
     problem = problem_from("0:a 1:b 2:c", multiclass="each", epochs="1")
-    assert conclude(problem, Run(problem).finish(), seconds=-1).line.exists is None
+    assert conclude(Run(problem).finish(), seconds=-1).line.exists is None
 
 
 def test_a_run_is_called_diverged_only_once_its_loss_is_huge(perceptron):

@@ -25,7 +25,7 @@ def test_it_asks_for_net_y_each_weight_and_the_offset():
 
 @given(problems(every_rule=True))
 def test_a_naive_perceptrons_answers_are_right_and_others_wrong(problem):
-    sign = problem.settings.offset_sign
+    sign = problem.settings.notation.sign
     for step, (_, net, y, (*w, b)) in zip(
         Run(problem).steps(1, 6), naive(problem)[1], strict=False
     ):

@@ -57,10 +57,10 @@ def test_any_moves_land_where_stepping_from_the_start_does(problem, moves):
                 "j": lambda n=amount: player.step(n),
                 ":": lambda n=amount: player.seek(Until(abs(n))),
                 "G": lambda: player.seek(Until()),
-                "n": player.next_correction,
-                "N": player.previous_correction,
-                "]": player.next_epoch,
-                "[": player.previous_epoch,
+                "n": partial(player.to_correction, 1),
+                "N": partial(player.to_correction, -1),
+                "]": partial(player.to_epoch_end, 1),
+                "[": partial(player.to_epoch_end, -1),
             }[move]()
             assert player.state[:8] == states[wanted][:8]
             assert result(problem, player.state) == pytest.approx(result(problem, states[wanted]))
@@ -113,7 +113,7 @@ def test_a_fork_goes_on_by_itself():
     run = run_of("xor", order="shuffle", epochs="50", float="on", rate="0.1")
     fork = finished(run.fork())
     assert (run.frontier.step, run.end, fork.frontier.step) == (0, None, 200)
-    assert run.trainer._order.rows is not fork.trainer._order.rows
+    assert run.trainer.order.rows is not fork.trainer.order.rows
     assert run.finish() == fork.end
 
 

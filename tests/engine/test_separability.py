@@ -20,7 +20,7 @@ NO_HURRY = float("inf")
 
 
 def ending_of(problem, **options):
-    return conclude(problem, Run(problem).finish(), **options)
+    return conclude(Run(problem).finish(), **options)
 
 
 def scipy_finds_a_line(data):

@@ -164,11 +164,11 @@ async def test_taking_the_advice_keeps_the_pocket():
     async with opened(problem_from("line", noise="0.2", epochs="20")) as user:
         await user.press("G")
         await user.waits_until(lambda: "Press a" in user.prose)
-        wrong = user.app.player.position().ending.wrong
+        wrong = user.app.player.position().ending.end.wrong
         await user.press("a")
         await user.waits_until(lambda: user.app.player.position().ending)
         assert user.problem.settings.keep == "best"
-        assert user.app.player.position().ending.wrong < wrong
+        assert user.app.player.position().ending.end.wrong < wrong
 
 
 @piloted

@@ -12,11 +12,10 @@ from hypothesis import given
 from PIL import Image
 from sklearn.svm import SVC
 
-from engine.explaining.layers import Choice
-from engine.explaining.scene import Subject, build_scene
-from engine.explaining.spaces import space_for
-from engine.learning.counts import corrections_by_row
 from engine.learning.run import Run
+from engine.picturing.choice import Choice
+from engine.picturing.scene import Subject, build_scene
+from engine.picturing.spaces import space_for
 from engine.playback.history import History
 from tests.support import problem_from, problems, write_rows
 from tests.tui.driving import opened, piloted
@@ -31,7 +30,7 @@ def test_counts_are_those_of_the_trace(problem):
     run = Run(problem)
     last = run.finish().state.step
     by_row = Counter(step.row for step in run.corrections(1, last))
-    assert corrections_by_row(run, last) == [by_row[row] for row in range(len(problem.rows))]
+    assert run.corrections_by_row(last) == [by_row[row] for row in range(len(problem.rows))]
 
 
 def test_the_margin_is_that_of_a_support_vector_machine():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.explaining.scene import Subject
+from engine.picturing.scene import Subject
 from tests.support import problem_from, problem_of
 from tests.tui.driving import opened, piloted
 from tui.drawing.palette import TINTED

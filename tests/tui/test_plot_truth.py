@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.data.dataset import typed_points
-from engine.explaining.scene import Points, Subject, build_scene
-from engine.explaining.spaces import HiddenPlane, space_for
 from engine.learning.forward import answer_rows
 from engine.learning.run import Run
 from engine.learning.state import Until
+from engine.picturing.scene import Points, Subject, build_scene
+from engine.picturing.spaces import HiddenPlane, space_for
 from tests.support import dataset, naive_answer, problem_from, problem_of, tenths
 from tui.drawing.canvas import Canvas
 from tui.drawing.palette import TINTED

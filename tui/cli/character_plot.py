@@ -9,13 +9,10 @@ from rich.color import ColorSystem
 from engine.base.numbers import brief
 from engine.base.words import printable
 from engine.explaining.arithmetic import equation
-from engine.explaining.layers import Choice
-from engine.explaining.leads import has_equation
-from engine.explaining.scene import Subject
-from engine.learning.counts import corrections_by_row
-from engine.learning.keeping import result
 from engine.learning.run import Run
 from engine.learning.state import Until
+from engine.picturing.choice import Choice
+from engine.picturing.scene import subject_at
 from engine.playback.history import History
 from engine.writing.pictures import Captions
 from tui.cli.output import emit, output_charset
@@ -37,22 +34,18 @@ def print_plot(
     history = History(run)
     update = history.last_update(state.step) if "update" in choice.show else None
     state = update.after if update else state
-    weights = result(problem, state)
-    counts = corrections_by_row(run, state.step) if "margin" in choice.show else ()
-    kept = weights if state.kept else None
-    subject = Subject(problem, weights, (), kept, choice, counts=counts).with_proof_at(
-        run.end, state.step
-    )
+    subject = subject_at(run, state, choice)
+    weights = subject.weights
     if "history" in choice.show and state.corrections:
         before = run.state(Until(corrections=state.corrections - 1))
         subject = subject._replace(earlier=[("", problem.weights(before.w))])
     plotter = Plotter(colours)
     plotter.marks_grow = bool(colours)  # in a file, a block of marks would pass for more rows
     plotter.aim(problem, [weights] if problem.given.width > 2 else history.opening_lines()[-1:])
-    plotter.rename(*map(printable, captions.axes))
+    plotter.rename([*map(printable, captions.axes)])
     picture = [styled.line(" ", (captions.title, styled.BOLD))] if captions.title else []
     picture += plotter.draw(subject, None, size, f"step {state.step:,}")
-    if has_equation(problem):
+    if plotter.space.has_equation:
         picture.append(styled.line(" ", equation(problem, weights, partial(brief, width=8), 4)))
     if update:
         picture += draw_update(update, plotter.palette, False, min(size[0], 44), 16)

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from engine.base.errors import InputError
 from engine.data.dataset import Dataset, Origin
-from engine.editing import class_names, table_of
+from engine.editing import table_of
 from engine.learning.problem import Problem
 from engine.reading.decimals import looks_numeric
-from engine.reading.labels import NONE, fold, join_list
+from engine.reading.labels import NONE, join_list
+from engine.reading.layout import fold
 from engine.writing.saving import replacing
 from tui.cli.commandlines import reopening
 
@@ -53,9 +54,8 @@ def _in_files(
         return origin, None
     # The test file itself may depend on columns, words and classes that the points no longer have.
     is_by_position = has_numbers or len({*map(fold, data.inputs)}) < data.width
-    return origin, _write(
-        f"{stem}-test.csv", table_of(data.test, data.test.classes or classes)[is_by_position:]
-    )
+    test_rows = table_of(data.test, data.test.classes or classes)
+    return origin, _write(f"{stem}-test.csv", test_rows[1:] if is_by_position else test_rows)
 
 
 def way_back(problem: Problem, step: int, needs_file: bool = False) -> list[str]:
@@ -66,7 +66,7 @@ def way_back(problem: Problem, step: int, needs_file: bool = False) -> list[str]
     if fits or not data.is_edited:
         return [reopening(problem, step)]
     try:
-        origin, test = _in_files(data, class_names(data, settings), problem.wiring.has_own_targets)
+        origin, test = _in_files(data, problem.class_names, problem.wiring.has_own_targets)
     except (InputError, OSError):
         return [f"Cannot write in {_folder()}, so the inputs lack names:", reopening(problem, step)]
     kept = Problem(replace(data, origin=origin), settings._replace(test=test or settings.test))

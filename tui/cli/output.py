@@ -95,7 +95,7 @@ def scan(run: Run, until: Until) -> None:
 
 def finish(run: Run) -> End:
     scan(run, Until())
-    refuse_overflow(run.problem, run.end)
+    refuse_overflow(run.end)
     return run.finish()
 
 

@@ -154,7 +154,7 @@ class ColumnsDialog(Form):
     def _point_at(self, result: object) -> None:
         if isinstance(result, InputError):
             self.active = self.fields.get(
-                (result.option or "").replace("classes", "low class"), self.active
+                result.option.replace("classes", "low class"), self.active
             )
 
     def submit(self) -> None:

@@ -8,10 +8,10 @@ from typing import IO
 
 from engine.base.options import SWITCH
 from engine.base.words import printable
-from engine.explaining.layers import Choice, read_choice
 from engine.learning.problem import Problem
 from engine.learning.run import Run
 from engine.learning.state import AT, Until
+from engine.picturing.choice import Choice, read_choice
 from engine.writing.pictures import PICTURES, Captions
 from engine.writing.saving import ending_for, format_for, write_lines
 from engine.writing.traces import FORMATS, Trace, losses, read_steps, trace_lines

@@ -106,7 +106,7 @@ class Form(Dialog):
 
     def refuse(self, error: InputError) -> None:
         """Show the error, and go to its field."""
-        self.error, self.active = error, self.fields.get(error.option or "", self.active)
+        self.error, self.active = error, self.fields.get(error.option, self.active)
         self.active.select()
 
     def finish_later(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
@@ -134,7 +134,7 @@ class Form(Dialog):
         return styled.line((name, styled.BOLD if active else styled.PLAIN), value)
 
     def problem_with(self, field: FormField) -> Line:
-        if self.error and field is self.fields.get(self.error.option or "", self.active):
+        if self.error and field is self.fields.get(self.error.option, self.active):
             return styled.line((str(self.error).removeprefix(f"--{field.name}: "), styled.BAD))
         return []
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from engine.explaining.geometry import Axis, View
+from engine.picturing.geometry import Axis, View
 from tui.drawing import styled
 from tui.drawing.canvas import position
 from tui.drawing.styled import Line

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from rich.segment import Segment
 from rich.style import Style
 
-from engine.explaining.geometry import NEAR_EDGE, Axis, Field, Floats, Mask, Spot, View
-from engine.explaining.scene import NO_CLASS, Points
-from engine.explaining.spaces import Kinds
+from engine.picturing.geometry import NEAR_EDGE, Axis, Field, Floats, Mask, Spot, View
+from engine.picturing.scene import NO_CLASS, Points
+from engine.picturing.spaces import Kinds
 from tui.drawing import styled
 from tui.drawing.styled import Line
 

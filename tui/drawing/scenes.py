@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.style import Style
 
-from engine.explaining.geometry import Field, Mask
-from engine.explaining.scene import NO_CLASS, Arrow, Points, Scene
-from engine.explaining.spaces import Kinds
+from engine.picturing.geometry import Field, Mask
+from engine.picturing.scene import NO_CLASS, Arrow, Points, Scene
+from engine.picturing.spaces import Kinds
 from tui.drawing import styled
 from tui.drawing.canvas import Canvas, Cells
 from tui.drawing.palette import Palette

@@ -8,9 +8,9 @@ from engine.base.errors import InputError
 from engine.base.numbers import brief, show
 from engine.base.words import counted, printable
 from engine.editing import Draft
-from engine.explaining.layers import Choice
 from engine.learning.problem import Problem
 from engine.learning.state import NEVER
+from engine.picturing.choice import Choice
 from engine.playback.events import Event, Moved
 from engine.playback.player import Player
 from engine.writing.results import csv_line

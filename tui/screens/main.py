@@ -9,10 +9,10 @@ from functools import partial
 
 from engine.base.errors import InputError
 from engine.base.jobs import in_background
-from engine.explaining.layers import LAYERS
 from engine.learning.problem import Problem
 from engine.learning.settings import Settings
 from engine.learning.state import NEVER, Until
+from engine.picturing.choice import LAYERS
 from engine.playback.events import Event
 from engine.playback.player import Player
 from tui.drawing import styled
@@ -142,10 +142,10 @@ class MainScreen(RunScreen, inherit_bindings=False):
         self.player.step(count * (10 if self.large_plot else self.table.page_size))
 
     def action_correction(self, way: int) -> None:
-        (self.player.next_correction if way > 0 else self.player.previous_correction)()
+        self.player.to_correction(way)
 
     def action_epoch(self, way: int) -> None:
-        (self.player.next_epoch if way > 0 else self.player.previous_epoch)()
+        self.player.to_epoch_end(way)
 
     def action_jump(self, way: int) -> None:
         self.player.seek(Until() if way > 0 else Until(0))
@@ -184,15 +184,19 @@ class MainScreen(RunScreen, inherit_bindings=False):
         must_wait = moved.at_end and (moved.is_advising or not moved.ending)
         self._awaited = partial(self.action_advice, as_network) if must_wait else None
         offers = (
-            each for each in moved.offers if each and (each.problem.wiring.hidden or not as_network)
+            each
+            for each in moved.offers
+            if each and (each.end.problem.wiring.hidden or not as_network)
         )
         if advice := next(offers, None):
-            self._advised = {advice.problem: self._own_settings}
+            self._advised = {advice.end.problem: self._own_settings}
             now = f"Now with {' '.join(advice.flags)}."
-            if advice.problem.wiring.hidden and not moved.problem.wiring.hidden:
-                self.load(advice.problem, f"{now} Space plays; j steps; s changes it back.")
+            if advice.end.problem.wiring.hidden and not moved.problem.wiring.hidden:
+                self.load(advice.end.problem, f"{now} Space plays; j steps; s changes it back.")
             else:
-                self.load(advice.problem, f"{now} g goes to the start; s changes it back.", NEVER)
+                self.load(
+                    advice.end.problem, f"{now} g goes to the start; s changes it back.", NEVER
+                )
         elif not must_wait:
             what = "H takes the hidden layer" if as_network else "a takes the advice"
             where = "This ending offers none." if moved.at_end else "G goes there."

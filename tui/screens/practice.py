@@ -155,7 +155,7 @@ class PracticeScreen(RunScreen, inherit_bindings=False):
             (f"You got {self._score} steps right. ", styled.BOLD), self._score.review()
         )
         again = styled.line(
-            outcome_sentence(problem, end) if end else "",
+            outcome_sentence(end) if end else "",
             " Press ",
             ("n", styled.KEY),
             " for a new exercise.",
@@ -180,7 +180,9 @@ class PracticeScreen(RunScreen, inherit_bindings=False):
             if name in needed:
                 own = "" if wiring.is_lone else f"_{name}"
                 given.append(f"w{own} = {vector('w', span[:-1])}")
-                given.append(f"{problem.settings.offset_name}{own} = {words.value('w', span[-1])}")
+                given.append(
+                    f"{problem.settings.notation.name}{own} = {words.value('w', span[-1])}"
+                )
         return styled.line((f"Step {quiz.step.number}:  ", styled.BOLD), "   ".join(given))
 
     def _draw_answers(self, quiz: Quiz, width: int) -> list[Line]:

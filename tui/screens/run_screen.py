@@ -7,8 +7,8 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.widget import Widget
 
-from engine.explaining.layers import LAYERS, Choice, possible_layers
-from engine.explaining.spaces import HiddenPlane, has_hidden_plane
+from engine.picturing.choice import LAYERS, Choice, possible_layers
+from engine.picturing.spaces import HiddenPlane, has_hidden_plane
 from engine.playback.events import Event, Moved, Progressed
 from engine.playback.player import Player
 from tui.drawing import styled

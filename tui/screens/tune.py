@@ -11,11 +11,11 @@ from engine.data.dataset import Dataset
 from engine.data.gates import HAND_SET, gate
 from engine.explaining.arithmetic import equation, firing_rule
 from engine.explaining.evaluation import computed_gate
-from engine.explaining.scene import Subject
 from engine.learning.problem import Problem
 from engine.learning.scoring import count_wrong
 from engine.learning.settings import Settings
 from engine.learning.state import Weights
+from engine.picturing.scene import Subject
 from tui.drawing import styled
 from tui.drawing.styled import Line
 from tui.screens.side_screen import SHARED_KEYS, SideScreen
@@ -62,7 +62,7 @@ class TuneScreen(SideScreen):
     @property
     def _values(self) -> list[Exact]:
         """With the offset in the chosen notation."""
-        return [*self._weights[:-1], self._weights[-1] * self.problem.settings.offset_sign]
+        return [*self._weights[:-1], self._weights[-1] * self.problem.settings.notation.sign]
 
     def _set(self, source: Dataset, settings: Settings) -> None:
         try:
@@ -76,7 +76,7 @@ class TuneScreen(SideScreen):
     def _change(self, value: Exact) -> None:
         values, settings = self._values, self.problem.settings
         values[self._picked] = value
-        values[-1] *= settings.offset_sign
+        values[-1] *= settings.notation.sign
         self._set(self.problem.source, settings.starting_from(tuple(values)))
 
     # Keys

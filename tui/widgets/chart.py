@@ -8,7 +8,7 @@ from rich.style import Style
 
 from engine.base.numbers import rounded
 from engine.learning.problem import Problem
-from engine.playback.events import Bar
+from engine.playback.history import Bar
 from tui.drawing import styled
 from tui.drawing.styled import Line
 

@@ -26,12 +26,12 @@ from engine.explaining.endings import (
 )
 from engine.explaining.evaluation import line_side
 from engine.explaining.outcomes import outcome_sentence
-from engine.explaining.scene import KEPT, MOST_TAGGED
 from engine.learning.problem import Problem
 from engine.learning.settings import changes
 from engine.learning.step import Step
-from engine.learning.stopping import End, longer_limit
+from engine.learning.stopping import End
 from engine.learning.worksheet import Spell
+from engine.picturing.scene import KEPT, MOST_TAGGED
 from engine.playback.events import Moved
 from engine.proofs.ending import Ending
 from engine.proofs.margin import Margin
@@ -196,9 +196,7 @@ def _ending(moved: Moved, with_keys: bool, with_proof: bool = True) -> list[Line
     problem, end, ending = moved.problem, moved.end, moved.ending
     assert end is not None
     has_result = end.outcome in ("converged", "settled") or moved.kept
-    outcome = outcome_sentence(
-        problem, end, with_counts=end.outcome == "converged" or not with_keys
-    )
+    outcome = outcome_sentence(end, with_counts=end.outcome == "converged" or not with_keys)
     told = styled.line((f"{outcome} ", outcome_style(end) + styled.BOLD))
     paragraphs = [told]
     if has_result and problem.is_perceptron:
@@ -223,11 +221,11 @@ def _ending(moved: Moved, with_keys: bool, with_proof: bool = True) -> list[Line
 
 def _scores(ending: Ending) -> str:
     problem, test = ending.problem, ending.problem.data.test
-    trained = f"{ending.wrong:,} of {len(problem.rows):,} wrong"
-    if test and ending.test_wrong is not None:
-        return f"Training {trained}; test {share(ending.test_wrong, len(test.rows))}."
+    trained = f"{ending.end.wrong:,} of {len(problem.rows):,} wrong"
+    if test and ending.end.test_wrong is not None:
+        return f"Training {trained}; test {share(ending.end.test_wrong, len(test.rows))}."
     is_plain = problem.settings.keep == "last" and not problem.neuron.every_row
-    return "" if is_plain and (problem.is_perceptron or not ending.wrong) else f"{trained}."
+    return "" if is_plain and (problem.is_perceptron or not ending.end.wrong) else f"{trained}."
 
 
 def _offers(moved: Moved, ending: Ending) -> Iterator[tuple[str, str]]:
@@ -237,15 +235,15 @@ def _offers(moved: Moved, ending: Ending) -> Iterator[tuple[str, str]]:
     if advice:
         named = ", ".join(
             f"{o.name} {text}".removesuffix(" on") if text else f"no set {o.name}"
-            for o, text in changes(advice.problem.settings, problem.settings)
+            for o, text in changes(advice.end.problem.settings, problem.settings)
         )
-        yield "a", f"for {named}: {what_it_gave(advice, ending)}"
+        yield "a", f"for {named}: {what_it_gave(advice.end, ending.end)}"
     elif (
         ending.end.outcome == "limit"
         and ending.cause in ("more epochs", "unknown")
         and not moved.is_advising
     ):
-        ((name, limit),) = longer_limit(problem, ending.end).items()
+        name, limit = ending.end.longer_limit
         yield "m", f"to carry on to {name[:-1]} {limit:,}"
     if ending.cause == "no line" and problem.data.is_gate and problem.is_perceptron:
         yield "c", "for gates"

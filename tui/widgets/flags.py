@@ -9,11 +9,10 @@ from engine.base.errors import InputError
 from engine.base.numbers import brief, to_places
 from engine.base.words import share
 from engine.data.dataset import numbered_inputs
-from engine.explaining.columns import cell_text
+from engine.explaining.columns import Flag, cell_text
 from engine.explaining.evaluation import Evaluated, evaluate, target_texts
-from engine.explaining.flags import Flag
-from engine.explaining.scene import KEPT
 from engine.learning.loop import RIGHT
+from engine.picturing.scene import KEPT
 from engine.playback.events import Moved
 from tui.drawing import styled
 from tui.drawing.styled import Line

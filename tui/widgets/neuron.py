@@ -20,8 +20,8 @@ VERDICT_WIDTH = 7
 
 def draw_neuron(settings: Settings, values: list[str], picked: int, room: int) -> list[Line]:
     """`values` are the weights and then the offset, which is drawn as the weight of 1 or -1."""
-    inputs = [*numbered_inputs(len(values) - 1), str(settings.offset_sign)]
-    names = [*(f"w{number}" for number in range(1, len(values))), settings.offset_name]
+    inputs = [*numbered_inputs(len(values) - 1), str(settings.notation.sign)]
+    names = [*(f"w{number}" for number in range(1, len(values))), settings.notation.name]
     rows: list[Line] = []
     shown = styled.window(range(len(values)), picked, room)
     for index in shown:

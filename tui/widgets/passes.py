@@ -5,8 +5,7 @@ from functools import partial
 
 from engine.base.numbers import for_the_eye, show
 from engine.base.words import counted, listed
-from engine.explaining.arithmetic import rules_of
-from engine.explaining.layer_arithmetic import Passes, network_name, passes
+from engine.explaining.arithmetic import Passes, network_name, passes, rules_of
 from engine.learning.problem import Problem
 from engine.learning.state import Weights
 from engine.learning.step import Step
@@ -64,7 +63,7 @@ def _neuron_lines(step: Step, words: Wording, worked: Passes, width: int) -> lis
     wiring = step.problem.wiring
     spans = dict(zip(wiring.names, wiring.spans, strict=True))
 
-    most, offset_name = max(2, words.most), step.problem.settings.offset_name[:2]
+    most, offset_name = max(2, words.most), step.problem.settings.notation.name[:2]
 
     def changes(neuron: str) -> list[str]:
         *w, offset = (_signed(words.value("dw", part)) for part in spans[neuron])
@@ -135,7 +134,7 @@ def weight_lines(problem: Problem, weights: Weights) -> Iterator[Line]:
     for name, (*w, offset) in zip(
         wiring.names, wiring.split(problem.in_notation(weights)), strict=True
     ):
-        text = f"{', '.join(map(show, w))}; {problem.settings.offset_name} {show(offset)}"
+        text = f"{', '.join(map(show, w))}; {problem.settings.notation.name} {show(offset)}"
         yield styled.line((f"Weights of {name}: ", styled.BOLD), text)
 
 

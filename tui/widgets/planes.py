@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.circuits import Circuit, Unit, fire
 from engine.data.gates import gate
-from engine.explaining.geometry import Axis, Boundary, Floats, View
-from engine.explaining.scene import Curve, Points, Scene
+from engine.picturing.geometry import Axis, Boundary, Floats, View
+from engine.picturing.scene import Curve, Points, Scene
 from tui.drawing import styled
 from tui.drawing.axes import frame_for
 from tui.drawing.canvas import Canvas

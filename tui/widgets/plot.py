@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from engine.explaining.geometry import View
-from engine.explaining.layers import LAYERS, Choice, possible_layers
-from engine.explaining.scene import KEPT, Scene, Subject, build_scene
-from engine.explaining.spaces import Space, space_for
 from engine.learning.problem import Problem
 from engine.learning.state import Weights
+from engine.picturing.choice import LAYERS, Choice, possible_layers
+from engine.picturing.geometry import View
+from engine.picturing.scene import KEPT, Scene, Subject, build_scene
+from engine.picturing.spaces import Space, space_for
 from engine.playback.events import Moved
 from tui.drawing import scenes, styled
 from tui.drawing.axes import Frame, frame_for
@@ -63,7 +63,7 @@ def focus_of(moved: Moved) -> Focus | None:
 class Plotter:
     """Holds the view still, and keeps the last picture, so that most steps only move the ring."""
 
-    _space: Space  # these two are set by `aim`
+    space: Space  # these two are set by `aim`
     _view: View
     marks_grow = True
 
@@ -76,21 +76,20 @@ class Plotter:
 
     def aim(self, problem: Problem, lines: Sequence[Weights], holds_view: bool = False) -> None:
         """Fit the view to the data and these lines; or hold it, while the data stays inside."""
-        self._space = space = self._space_for(problem)
+        self.space = space = self._space_for(problem)
         is_alike = space.fires or space.data.width == 2  # or its other axis may have changed
         if holds_view and space.is_plane and is_alike and self._view.contains(space.points):
             return
         self._view, self._zoom = space.view(lines), 0
 
-    def rename(self, *names: str) -> None:
-        if names:
-            self._view = View(*(a._replace(name=n) for a, n in zip(self._view, names, strict=True)))
+    def rename(self, names: Sequence[str]) -> None:
+        self._view = self._view.renamed(names)
 
     def zoom(self, notches: int, row: int | None) -> None:
         """In towards this row, if it can be seen; else towards the middle."""
         if not self._zoom:
             self._centre = self._view.x.middle, self._view.y.middle
-            if notches > 0 and row is not None and self._space.is_plane and self._drawn:
+            if notches > 0 and row is not None and self.space.is_plane and self._drawn:
                 self._centre = tuple(self._drawn.scene.points.places[row])
         self._zoom = max(-MOST_ZOOM, min(MOST_ZOOM, self._zoom + notches))
 
@@ -102,17 +101,17 @@ class Plotter:
         aside: str = "",
     ) -> list[Line]:
         width, height = size
-        has_room = height > (11 if self._space.data.classes else 14)
+        has_room = height > (11 if self.space.data.classes else 14)
         is_long = (
             width < 60
             or subject.kept
             or subject.counts
-            or self._space.test
-            or self._space.data.classes
+            or self.space.test
+            or self.space.data.classes
         )
         legend_lines = 2 if (is_long or subject.problem.wiring.hidden) and has_room else 1
-        if not self._space.fires:  # every class needs its entry
-            entries = [*_class_entries(self._space.classes, width, self.palette, None)]
+        if not self.space.fires:  # every class needs its entry
+            entries = [*_class_entries(self.space.classes, width, self.palette, None)]
             legend_lines = max(legend_lines, min(len(_wrapped(entries, width)), height // 4))
         key = (subject, size, self.braille, self._view, self._zoom)
         if self._drawn is None or self._drawn.key != key:
@@ -132,11 +131,11 @@ class Plotter:
         return [heading, *frame.around(drawing.canvas.lines(ring)), *legend]
 
     def _picture(self, subject: Subject, width: int, height: int) -> tuple[Scene, Frame, Drawing]:
-        view = self._space.to_scale(self._view, frame_for(self._view, width, height).aspect)
+        view = self.space.to_scale(self._view, frame_for(self._view, width, height).aspect)
         frame = frame_for(
             view.zoomed(ZOOM**self._zoom, self._centre) if self._zoom else view, width, height
         )
-        scene = build_scene(subject, self._space, frame.view, frame.aspect)
+        scene = build_scene(subject, self.space, frame.view, frame.aspect)
         canvas = Canvas(frame.view, frame.width, frame.height, self.braille)
         return scene, frame, draw_scene(scene, canvas, self.palette, self.marks_grow)
 

@@ -3,9 +3,8 @@
 from functools import partial
 
 from engine.base.numbers import for_the_eye
-from engine.explaining.arithmetic import equation
-from engine.explaining.layer_arithmetic import network_name
-from engine.explaining.scene import KEPT
+from engine.explaining.arithmetic import equation, network_name
+from engine.picturing.scene import KEPT
 from engine.playback.events import Moved, Progressed
 from tui.drawing import styled
 from tui.drawing.styled import Line

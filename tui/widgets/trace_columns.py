@@ -4,8 +4,15 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from engine.base.numbers import Number, brief, to_places
-from engine.explaining.columns import COUNTERS, Cells, TraceColumn, cell_text, columns, unchanged
+from engine.base.numbers import Printable, brief, to_places
+from engine.explaining.columns import (
+    COUNTERS,
+    CellMaker,
+    TraceColumn,
+    cell_text,
+    columns,
+    unchanged,
+)
 from engine.learning.problem import Problem
 from engine.learning.step import Step
 
@@ -28,7 +35,7 @@ class Shown(NamedTuple):
     gap: int = 1  # before it
 
 
-def _text(stage: str, value: Number | None, digits: int, is_smooth: bool) -> str:
+def _text(stage: str, value: Printable | None, digits: int, is_smooth: bool) -> str:
     if value is None or stage in COUNTERS:
         return cell_text(value)
     if stage == "dw" and not value:
@@ -47,7 +54,7 @@ class TraceColumns:
     def __init__(self, problem: Problem, steps: Sequence[Step]) -> None:
         with_error = problem.settings.rule.least_squares
         self._columns = columns(problem, with_error)
-        self._values = list(map(Cells(problem, unchanged, with_error=with_error), steps))
+        self._values = list(map(CellMaker(problem, unchanged, with_error=with_error), steps))
         # The kept weights are told in words, and one or two inputs say which row it is.
         spare = (
             {"kept"} if problem.settings.has_loss or not problem.is_perceptron else {"kept", "e"}

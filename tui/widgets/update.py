@@ -1,7 +1,7 @@
 """The panel beside the large plot that shows an update as arrows, and as a sum."""
 
-from engine.explaining.update import ROLES, picture_of
 from engine.learning.step import Step
+from engine.picturing.scene import ROLES, picture_of_update
 from tui.drawing import styled
 from tui.drawing.axes import CELL_ASPECT
 from tui.drawing.canvas import Canvas
@@ -13,7 +13,7 @@ from tui.drawing.styled import Line
 def draw_update(step: Step, palette: Palette, braille: bool, width: int, height: int) -> list[Line]:
     columns, rows = max(2, width - 2), max(2, height - 5)
     for digits in (4, 3, 2):
-        view, arrows, table = picture_of(step, columns / rows / CELL_ASPECT, digits)
+        view, arrows, table = picture_of_update(step, columns / rows / CELL_ASPECT, digits)
         widths = [max(map(len, column)) + 1 for column in zip(*table, strict=True)]
         if sum(widths) <= columns + 1:
             break

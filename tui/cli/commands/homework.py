@@ -20,13 +20,7 @@ from engine.reading.files import read_file
 from engine.reading.labels import REST, made_up_classes
 from engine.reading.layout import is_missing
 from engine.reading.sources import FILE_OPTIONS
-from engine.teaching.assignments import (
-    MAX_STUDENTS,
-    Assignment,
-    assign,
-    read_names,
-    words_of,
-)
+from engine.teaching.assignments import MAX_STUDENTS, Assignment, assign, read_names, words_of
 from engine.teaching.exercises import Exercises
 from engine.writing.handout_files import FORMATS
 from engine.writing.handouts import handout, steps_to_lay_out

@@ -14,7 +14,7 @@ from engine.teaching.assignments import read_assignments
 from engine.teaching.marking import Gradebook, Marker
 from engine.teaching.submissions import NOTE_ENDING, submissions_in
 from engine.writing import gradebooks
-from engine.writing.feedback import feedback_lines, feedback_stem
+from engine.writing.gradebooks import feedback_lines, feedback_stem
 from engine.writing.saving import write_lines
 from tui.cli import plumbing
 from tui.cli.output import Progress, emit, notice, open_problem, saving

@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
-from engine.explaining.layers import LAYERS, read_choice
 from engine.explaining.outcomes import refuse_overflow
 from engine.learning.run import Run
 from engine.learning.state import AT, Until
+from engine.picturing.choice import LAYERS, read_choice
 from engine.writing.pictures import PICTURES, read_captions
 from engine.writing.saving import format_for
 from tui.cli import plumbing
@@ -44,7 +44,7 @@ def command(
     with watching(run):
         scan(run, Until(step))
         if run.frontier.step < step:
-            refuse_overflow(run.problem, run.end)
+            refuse_overflow(run.end)
         if output and kind:
             with saving(output, binary=True) as file:
                 from engine.writing.figures import save_run

@@ -4,7 +4,6 @@ import click
 
 from engine.base.words import counted
 from engine.explaining.outcomes import outcome_sentence
-from engine.learning.keeping import result, wrong_in_result
 from engine.learning.run import Run
 from engine.reading.loading import load_new
 from engine.reading.sources import file_choices
@@ -39,8 +38,6 @@ def command(new: str, data: str, style: str, output: str | None, **values: Any) 
     run = Run(problem)
     with watching(run):
         end = finish(run)
-    weights = result(problem, end.state)
-    wrong = wrong_in_result(problem, end.state, weights)
-    doubt = f" It gets {counted(wrong, 'training row')} wrong." if wrong else ""
-    notice(outcome_sentence(problem, end) + doubt)
-    emit(prediction_report(problem, weights, rows, style), output)
+    doubt = f" It gets {counted(end.wrong, 'training row')} wrong." if end.wrong else ""
+    notice(outcome_sentence(end) + doubt)
+    emit(prediction_report(problem, end.weights, rows, style), output)

@@ -3,13 +3,11 @@ from typing import Any
 
 import click
 
-from engine.learning.counts import corrections_by_row
 from engine.learning.run import Run
 from engine.proofs.ending import conclude
 from engine.proofs.margin import margin_of_run
 from engine.writing.reports import ending_report
 from tui.cli import plumbing
-from tui.cli.commandlines import command_line
 from tui.cli.output import emit, finish, open_problem, watching
 
 
@@ -29,15 +27,12 @@ def command(data: str, style: str, output: str | None, margin: bool, **values: A
         problem.refuse_layers("--margin")
     run = Run(problem)
 
-    def spelled(flags: list[str]) -> str:
-        return command_line(*flags).partition(" ")[2]
-
     def lines() -> Iterator[str]:  # lazily, so that a bad path is refused before a long run
-        ending = conclude(problem, finish(run))
+        ending = conclude(finish(run))
         parted = bool(run.twin and run.twin.note)
-        margins = margin_of_run(problem, ending.weights, parted) if margin else None
-        counts = corrections_by_row(run, ending.end.state.step) if margin else ()
-        yield from ending_report(ending, style, margins, counts, spelled)
+        margins = margin_of_run(problem, ending.end.weights, parted) if margin else None
+        counts = run.corrections_by_row(ending.end.state.step) if margin else ()
+        yield from ending_report(ending, style, margins, counts)
 
     with watching(run):
         emit(lines(), output)

@@ -12,17 +12,64 @@ from numpy.typing import NDArray
 
 from engine.base.numbers import Number
 from engine.data.dataset import Dataset
-from engine.explaining.geometry import Axis, Boundary, Field, Floats, View, nearest_spot, normalized
-from engine.explaining.leads import bounded, leads, output_nets, turning_net
 from engine.learning.forward import Answers, answer_points
-from engine.learning.layer_stages import activations_of
 from engine.learning.problem import Problem
+from engine.learning.settings import Settings
 from engine.learning.state import Weights
+from engine.picturing.geometry import Axis, Boundary, Field, Floats, View, nearest_spot, normalized
+
+HUGE = 1e300  # sums of a few such are still floats
+
+
+def bounded(values: Any) -> Floats:
+    """As floats that can be drawn, even from a run that has diverged."""
+    values = np.asarray(values).clip(-HUGE, HUGE).astype(np.float64)
+    return np.where(np.isnan(values), 0.0, values)
+
+
+@lru_cache(maxsize=4)
+def turning_net(settings: Settings) -> Number:
+    """The net from which an output counts as firing."""
+    if not settings.is_smooth:
+        return settings.turning_point
+    nets = np.arange(-1000, 1001) / 1000
+    outputs = settings.activations[1].of_array(np, nets)
+    return float(np.interp(0 if settings.bipolar else 0.5, outputs, nets))
+
+
+def leads(problem: Problem, weights: Weights, nets: Floats) -> Floats:
+    """From a stack of the outputs' nets, how far each class leads. Its region is where it does."""
+    wiring, settings = problem.wiring, problem.settings
+    neurons = wiring.split(weights)[wiring.hidden :]
+    if wiring.codes:
+        return _over_rivals(neurons, nets, -1 if settings.tie == "last" else 1)
+    nets = nets - float(turning_net(settings))
+    if not wiring.has_own_targets:
+        return np.concatenate([-nets, nets])
+    for k, (*w, bias) in enumerate(neurons):
+        if not any(w):  # it decides alike everywhere, by the tie rule if need be
+            nets[k] = HUGE * problem.neuron.decide(bias)
+    # A class of several targets is given where every output is on its own side.
+    wanted = np.array([problem.targets[side] for side in problem.data.class_sides])
+    least = np.array([(nets.T * sides).T.min(axis=0) for sides in wanted])
+    return np.asarray(least - bounded(settings.band or 0))
+
+
+def _over_rivals(neurons: list[Any], nets: Floats, way: int) -> Floats:
+    # Equal neurons tie everywhere, so the one that wins ties stands for them all.
+    winners = {tuple(own): k for k, own in [*enumerate(neurons)][::-way]}.values()
+    result = np.full_like(nets, -1.0)
+    for k in winners:
+        rivals = [other for other in winners if other != k]
+        result[k] = nets[k] - nets[rivals].max(axis=0) if rivals else 1
+    return result
+
 
 Kinds = NDArray[np.int16]  # each is a class's place among all
 ORDINARY_DIGITS = 9  # data beyond 1e9, or below 1e-9, is drawn in units of a power of ten
 FEW_ROWS = 16
 MOST_ROOM = 1.9  # times the data's span, so that the data fills over half of each axis
+UNIT = r"(?i)(?:mm|cm|kg|[_ (][a-z%]{1,3})\)?$"  # at the end of an input's name
 UPRIGHT = Boundary((1.0, 0.0))
 
 
@@ -35,14 +82,16 @@ class Space:
         self.problem, encoding, wiring = problem, problem.encoding, problem.wiring
         # A curved boundary is drawn over the inputs as they were given.
         self._products = encoding.products if self.is_plane else ()
-        self.data = encoding.recode(problem.given) if self._products else problem.data
-        self.test = self.data.test and (
-            encoding.recode(self.data.test) if self._products else self.data.test
-        )
+        self.data, self.test = problem.data, problem.data.test
+        if self._products:
+            self.data, test = encoding.recode(problem.given), problem.given.test
+            self.test = test and encoding.recode(test)
         self.points, self._power = _points(self.data)
         self.is_standardized = bool(encoding.scales) and not self._products
         self.fires = wiring.outputs == 1 and not wiring.has_own_targets  # one output, two classes
         self.has_line = self.fires and not wiring.hidden
+        self.turn = turning_net(problem.settings)
+        self.has_equation = self.has_line and self.turn == problem.settings.turning_point
         self.boundary = lru_cache(maxsize=1)(self._boundary)
 
     @property
@@ -75,14 +124,13 @@ class Space:
         if self.has_line:
             return self.line(weights).at
         if self.problem.wiring.has_own_targets:  # each output has a border of its own
-            turn = float(turning_net(self.problem.settings))
-            return lambda x, y: self._nets_at(weights, x, y) - turn
+            return lambda x, y: self._nets_at(weights, x, y) - float(self.turn)
         # The other classes' outlines hold the first one's.
         return lambda x, y: leads(self.problem, weights, self._nets_at(weights, x, y))[1:]
 
     def line(self, weights: Weights) -> Boundary:
         """A lone neuron's, as it is drawn."""
-        return self.boundary(weights, turning_net(self.problem.settings))
+        return self.boundary(weights, self.turn)
 
     def _boundary(self, weights: Sequence[Number], at_net: Number = 0) -> Boundary:
         """Of a neuron that sees the inputs. Scaled so that no float overflows."""
@@ -117,10 +165,13 @@ class Space:
             weights = (*(normalized(terms) if is_scaled else terms), *weights[len(terms) :])
         return answer_points(problem, tuple(bounded(weights)), columns)
 
+    def _nets(self, weights: Weights, columns: Floats) -> Floats:
+        return bounded(self._answers(weights, columns).nets[self.problem.wiring.hidden :])
+
     def _nets_at(self, weights: Weights, x: Any, y: Any) -> Floats:
         plane = np.array(np.broadcast_arrays(x, y))
-        answers = self._answers(weights, plane.reshape(2, -1)[: self.data.width])
-        return output_nets(self.problem, answers).reshape(-1, *plane.shape[1:])
+        nets = self._nets(weights, plane.reshape(2, -1)[: self.data.width])
+        return nets.reshape(-1, *plane.shape[1:])
 
     def axis_name(self, name: str) -> str:
         remarks = ["standardized"] if self.is_standardized else []
@@ -161,10 +212,7 @@ class Space:
     def _shares_unit(self) -> bool:
         if not self.is_plane or self.data.width != 2:
             return False
-        units = {
-            "".join(re.findall(r"(?i)(?:mm|cm|kg|[_ (][a-z%]{1,3})\)?$", n))
-            for n in self.data.inputs
-        }
+        units = {"".join(re.findall(UNIT, name)) for name in self.data.inputs}
         return self.is_standardized or len(units) == 1
 
 
@@ -207,8 +255,7 @@ class Leads(Distances):
 
     def _across(self, weights: Weights, data: Dataset) -> Floats:
         def lead(rows: Dataset) -> Any:
-            answers = self._answers(weights, self._in_units(rows).T)
-            every = leads(self.problem, weights, output_nets(self.problem, answers))
+            every = leads(self.problem, weights, self._nets(weights, self._in_units(rows).T))
             return every[1 if self.fires else self.kinds(rows), np.arange(len(rows.rows))]
 
         own = lead(self.data)
@@ -239,7 +286,7 @@ class HiddenPlane(Space):
             return bounded([Boundary(tuple(own)).at(x, y) for own in outputs])
 
     def view(self, lines: Sequence[Weights], room: float = MOST_ROOM) -> View:
-        least = activations_of(self.problem.settings)[0].low
+        least = self.problem.settings.activations[0].low
         corners = np.array([[least or 0.0] * 2, [1.0, 1.0]])
         if least is None:  # the activation has no bounds
             corners = np.vstack([corners, *(self.places(each, self.data) for each in lines)])
@@ -247,7 +294,7 @@ class HiddenPlane(Space):
         return View(*map(Axis, ("h1", "h2"), low - spans / 6, high + spans / 6))
 
 
-class Values(Space):
+class OutputsAndTargets(Space):
     """Values to reach: each output against its target, with the line on which they are equal."""
 
     is_plane, title = False, "outputs and targets"
@@ -288,7 +335,7 @@ class Values(Space):
         return View(targets, targets._replace(name="y"))
 
 
-class FittedCurve(Values):
+class FittedCurve(OutputsAndTargets):
     """One value to reach from one input: the targets, and the output as a curve among them."""
 
     is_plane, title, view = True, "the fit", Space.view
@@ -303,7 +350,7 @@ class FittedCurve(Values):
 def space_for(problem: Problem) -> Space:
     wiring, width = problem.wiring, problem.given.width
     if problem.wiring.has_values:
-        return FittedCurve(problem) if width == wiring.outputs == 1 else Values(problem)
+        return FittedCurve(problem) if width == wiring.outputs == 1 else OutputsAndTargets(problem)
     if width <= 2:
         return Space(problem)
     return Distances(problem) if wiring.is_lone else Leads(problem)

@@ -54,7 +54,7 @@ class Choice(NamedTuple):
 
     def check(self, problem: Problem) -> None:
         for name in sorted(self.show.difference(possible_layers(problem))):
-            raise InputError(f"--show: {name} needs {LAYERS[name]}; leave it out.", "show")
+            raise InputError(f"--show: {name} needs {LAYERS[name]}; leave it out.")
 
 
 def read_choice(show: str, hide: str) -> Choice:
@@ -64,5 +64,5 @@ def read_choice(show: str, hide: str) -> Choice:
 
     choice = Choice(read("show", show), read("hide", hide))
     if both := choice.show & choice.hide:
-        raise InputError(f"--hide: {min(both)} is in --show too; name it only once.", "hide")
+        raise InputError(f"--hide: {min(both)} is in --show too; name it only once.")
     return choice

@@ -1,32 +1,38 @@
-"""A picture of a problem in data coordinates. The terminal and matplotlib both draw it."""
+"""A picture of a problem, or of one update, in data coordinates."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
 from heapq import nlargest
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.base.numbers import rounded
+from engine.base.numbers import for_the_eye, rounded
 from engine.data.dataset import HIGH, LOW, Dataset
 from engine.explaining.evaluation import line_side
-from engine.explaining.geometry import (
+from engine.learning.forward import answer_rows
+from engine.learning.keeping import result
+from engine.learning.neuron import UNDECIDED
+from engine.learning.problem import Problem
+from engine.learning.run import Run
+from engine.learning.scoring import wrong_rows
+from engine.learning.state import State, Weights
+from engine.learning.step import Step
+from engine.picturing.choice import Choice
+from engine.picturing.geometry import (
     NEAR_EDGE,
+    Axis,
     Boundary,
     Field,
     Floats,
     Mask,
     Spot,
     View,
+    normalized,
 )
-from engine.explaining.layers import Choice
-from engine.explaining.spaces import Kinds, Space
-from engine.learning.forward import answer_rows
-from engine.learning.neuron import UNDECIDED
-from engine.learning.problem import Problem
-from engine.learning.scoring import wrong_rows
-from engine.learning.state import Weights
-from engine.learning.stopping import End
+from engine.picturing.spaces import Kinds, Space
 from engine.proofs.ending import Ending, conclude
 from engine.proofs.margin import line_margin, widest_weights
 from engine.proofs.separability import Proof
@@ -59,12 +65,17 @@ class Subject(NamedTuple):
             return self
         return self._replace(proof=ending.conflict, crossing=ending.cause == "no line")
 
-    def with_proof_at(self, end: End | None, step: int) -> "Subject":
-        """With the proof, if this is the last step of a run that did not converge."""
-        is_wanted = "proof" in self.choice.layers(self.problem)
-        if is_wanted and end and step == end.state.step and end.outcome in ("cycle", "limit"):
-            return self.with_proof(conclude(self.problem, end))
-        return self
+
+def subject_at(run: Run, state: State, choice: Choice, with_proof: bool = True) -> Subject:
+    """The result as it stands there. The proof is for the last step of a run that fails."""
+    problem, end, layers = run.problem, run.end, choice.layers(run.problem)
+    weights = result(problem, state)
+    counts = run.corrections_by_row(state.step) if "margin" in layers else ()
+    subject = Subject(problem, weights, (), weights if state.kept else None, choice, counts=counts)
+    has_failed = end and end.state.step == state.step and end.outcome in ("cycle", "limit")
+    if end and has_failed and with_proof and "proof" in layers:
+        return subject.with_proof(conclude(end))
+    return subject
 
 
 class Points(NamedTuple):
@@ -144,14 +155,11 @@ def _with_margin(scene: Scene, subject: Subject, space: Space, weights: Weights)
     gaps = np.abs(line.at(*scene.points.places.T))
     gap, counts = float(gaps.min()), subject.counts
     edges = [Curve(line.shifted(side * gap).at, "margin") for side in (HIGH, LOW)]
+    present = [curve for curve in scene.curves if curve.role == "present"]
     most = nlargest(MOST_TAGS, range(len(counts)), key=counts.__getitem__)
     return scene._replace(
         title=f"the widest margin, {rounded(line_margin(subject.problem.data, weights) or 0, 3)}",
-        curves=[
-            *edges,
-            Curve(line.at, "widest"),
-            *(c for c in scene.curves if c.role == "present"),
-        ],
+        curves=[*edges, Curve(line.at, "widest"), *present],
         band=lambda x, y: gap - np.abs(line.at(x, y)),
         marked=np.flatnonzero(gaps <= gap * (1 + TOUCHING))[:MOST_TAGGED].tolist(),
         tags=[(row, f"{counts[row]:,}x") for row in most if counts[row]],
@@ -237,3 +245,38 @@ def _arrow(region: Boundary, view: View, aspect: float, rows: Floats) -> Iterato
         start = starts[fits][merit.argmax()]
         tail, head = middle + start * units, middle + (start + ARROW_SHARE * way) * units
         yield Arrow(tuple(tail), tuple(head), "present", "w")
+
+
+ROLES = ("earlier", "change", "present")
+
+
+class Update(NamedTuple):
+    view: View  # of the arrows, which start at its origin
+    arrows: list[Arrow]
+    table: list[list[str]]  # headings, and a row for each weight: its name, and then `ROLES`
+
+
+def picture_of_update(step: Step, aspect: float, digits: int) -> Update:
+    """For a step that moves the weights of a neuron with two inputs."""
+    problem, settings = step.problem, step.problem.settings
+    before, after = (problem.in_notation(problem.weights(s.w)) for s in (step.before, step.after))
+    change = [problem.shown(new - old) for old, new in zip(before, after, strict=True)]
+    amount = problem.shown(settings.rate * Fraction(step.values["e"][0]))
+    spell = partial(for_the_eye, places=digits)
+    times = "" if amount in (1, -1) else f"{spell(max(amount, -amount))}*"
+    added = "+ the sum" if settings.batch else f"{'+' if amount > 0 else '-'} {times}x"
+    table = [["", "old", "change", "new"]]
+    names = problem.worksheet.stages["w"].cells
+    for name, was, by, now in zip(names, before, change, after, strict=True):
+        table.append([name, spell(was), f"{'+' * (by > 0)}{spell(by)}", spell(now)])
+    x0, y0, x1, y1 = normalized((*before[:2], *after[:2]))
+    old, new = (x0, y0), (x1, y1)
+    arrows = [
+        Arrow((0, 0), old, "earlier", "old w"),
+        Arrow(old, new, "change", added),
+        Arrow((0, 0), new, "present", "new w"),
+    ]
+    arrows = [arrows[-1]._replace(label="w stays")] if old == new else arrows
+    axes = (Axis("", min(0, *ends) - 0.15, max(0, *ends) + 0.15) for ends in ((x0, x1), (y0, y1)))
+    drawn = [arrow for arrow in arrows if arrow.start != arrow.end]
+    return Update(View(*axes).with_equal_scales(aspect), drawn, table)

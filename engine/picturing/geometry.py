@@ -92,9 +92,13 @@ class View(NamedTuple):
         return View(*(a if a.labels else a.resized(a.span / factor, at) for a, at in pairs))
 
     def contains(self, points: Floats) -> bool:
+        """Whether they all keep clear of its edges."""
         pairs = zip(self, points.T, strict=False)
-        return all(
-            a.low + a.span / 30 < own.min() and own.max() < a.high - a.span / 30 for a, own in pairs
+        return all(np.abs(own - a.middle).max() < a.span * (0.5 - 1 / 30) for a, own in pairs)
+
+    def renamed(self, names: Sequence[str]) -> "View":
+        return (
+            View(self.x._replace(name=names[0]), self.y._replace(name=names[1])) if names else self
         )
 
     def with_equal_scales(self, aspect: float) -> "View":

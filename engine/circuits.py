@@ -21,8 +21,8 @@ from engine.learning.worksheet import Wording
 
 MAX_TABLE_INPUTS = 8
 MAX_BITS = 4096
-SETTINGS = Settings(bias=0, at_zero="silent")
-NEURON = SETTINGS.neuron()
+GATE_SETTINGS = Settings(bias=0, at_zero="silent")
+GATE_NEURON = GATE_SETTINGS.neuron()
 HALF = Fraction(1, 2)
 
 
@@ -57,7 +57,7 @@ class Firing(NamedTuple):
     y: int
 
     def arithmetic(self, most: int = MAX_TABLE_INPUTS) -> str:
-        sheet = worksheet_for(SETTINGS, Wiring("neuron", len(self.x)))
+        sheet = worksheet_for(GATE_SETTINGS, Wiring("neuron", len(self.x)))
         total = Wording(sheet, {"w": self.neuron.weights, "x": self.x}, most=most).formula("net")
         return f"net = {total} = {show(self.net)}, so y = {self.y}"
 
@@ -70,7 +70,7 @@ class Signals(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _respond(weights: Weights, x: tuple[int, ...]) -> tuple[Number, int]:
-    return NEURON.predict(weights, x)
+    return GATE_NEURON.predict(weights, x)
 
 
 def fire(circuit: Circuit, bits: Sequence[int]) -> Signals:
@@ -91,7 +91,7 @@ def _weights(data: Dataset, weights: Sequence[Exact], bias: Exact, learned: bool
     """The hand-set weights, or those that the engine learns from `data`."""
     if not learned:
         return (*weights, bias)
-    return Run(Problem(data, SETTINGS._replace(epochs=10**6))).state(Until()).w
+    return Run(Problem(data, GATE_SETTINGS._replace(epochs=10**6))).state(Until()).w
 
 
 @lru_cache

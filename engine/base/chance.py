@@ -6,6 +6,10 @@ Users' commands depend on these very numbers, so they must never change. That is
 
 from typing import Any
 
+import numpy as np
+
+from engine.base.arrays import Array
+
 BITS = 32
 MASK = (1 << BITS) - 1
 # What a seed is used for. Each use has its own numbers, so that no two are correlated.
@@ -43,10 +47,8 @@ class Dice:
         self._drawn += 1
         return int(low + below(self._at(self._drawn), high - low + 1))
 
-    def table(self, low: int, high: int, rows: int, columns: int = 1) -> Any:
+    def table(self, low: int, high: int, rows: int, columns: int = 1) -> Array:
         """A NumPy array of what so many calls of `between` would give."""
-        import numpy as np
-
         first, self._drawn = self._drawn + 1, self._drawn + rows * columns
         states = self._at(np.arange(first, self._drawn + 1, dtype=np.int64))
         return (low + below(states, high - low + 1)).reshape(rows, columns)

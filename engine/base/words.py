@@ -1,6 +1,7 @@
 """Small pieces of English, and the one place where users' text is made safe to show."""
 
 import re
+import shlex
 import sys
 from collections.abc import Container, Sequence
 from itertools import chain, count
@@ -20,7 +21,6 @@ def quoted(text: str) -> str:
 
 def shell_words(*words: str) -> str:
     """Quoted for this system's shell. cmd.exe knows only double quotes."""
-    import shlex
 
     def for_windows(word: str) -> str:
         if re.fullmatch(r"[\w+=:./\\-]+", word):

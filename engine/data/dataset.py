@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
+import numpy as np
+
+from engine.base.arrays import Array, Floats
 from engine.base.numbers import Exact, places_of, show, unscale
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 # A row's class is its side. Two classes are LOW and HIGH; any other number of them count from 1.
 HIGH, LOW, UNKNOWN = 1, -1, 0  # a new row may have no class
@@ -112,10 +111,8 @@ class Dataset:
         return [tuple([value / unit for value in row]) for row in self.rows]
 
     @cached_property
-    def array(self) -> "NDArray[np.float64]":
+    def array(self) -> Floats:
         """To about 15 digits, for guessing. NaN throughout if floats cannot hold the values."""
-        import numpy as np
-
         try:
             values = np.fromiter(chain.from_iterable(self.rows), np.float64) / 10.0**self.places
         except OverflowError:
@@ -123,9 +120,7 @@ class Dataset:
         return values.reshape(len(self.rows), self.width)
 
     @cached_property
-    def side_array(self) -> "NDArray[np.signedinteger]":
-        import numpy as np
-
+    def side_array(self) -> Array:
         return np.array(self.sides, np.int8 if self.has_two_sides else np.int32)
 
     @cached_property
@@ -157,9 +152,7 @@ def typed_points(
     places = max(places_of(value) for point in points for value in point)
     labels = {HIGH: ":1", LOW: ":0", UNKNOWN: ""}
     if like and like.classes:
-        labels |= {
-            side: f":{name}" for side, name in zip(like.class_sides, like.classes, strict=True)
-        }
+        labels |= zip(like.class_sides, (f":{name}" for name in like.classes), strict=True)
     pairs = zip(points, sides, strict=True)
     word = " ".join(",".join(map(show, point)) + labels[side] for point, side in pairs)
     return Dataset(

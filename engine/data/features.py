@@ -129,9 +129,8 @@ class Encoding(NamedTuple):
     def recode(self, data: Dataset) -> Dataset:
         if not self.bipolar:
             return data
-        return replace(
-            data, rows=[tuple(x or -(10**data.places) for x in row) for row in data.rows]
-        )
+        minus_one = -(10**data.places)
+        return replace(data, rows=[tuple(x or minus_one for x in row) for row in data.rows])
 
     def apply(self, data: Dataset) -> Dataset:
         data = self.recode(data)
@@ -142,10 +141,8 @@ class Encoding(NamedTuple):
     def standardizing(self, data: Dataset, for_floats: bool) -> "Encoding":
         data = self.apply(data)
         scales = _scales_of(data)
-        places = _places_to_keep_apart(
-            data, scales, FLOAT_PLACES if for_floats else STANDARD_PLACES
-        )
-        return self._replace(scales=scales, places=places)
+        fewest = FLOAT_PLACES if for_floats else STANDARD_PLACES
+        return self._replace(scales=scales, places=_places_to_keep_apart(data, scales, fewest))
 
     def in_original_units(self, weights: Sequence[Number]) -> tuple[Exact, ...]:
         """The same boundary, as weights for inputs that were not standardized."""

@@ -6,9 +6,12 @@ Everything is computed in whole hundredths, so a seed gives the same rows on eve
 from collections.abc import Callable
 from dataclasses import replace
 from math import cos, isqrt, radians, sin
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from engine.base import chance
+from engine.base.arrays import Array
 from engine.base.chance import Dice
 from engine.base.errors import InputError
 from engine.base.numbers import Exact
@@ -19,9 +22,8 @@ MAX_ROWS, MAX_DIMENSIONS, MAX_NUMBERS = 1_000_000, 1000, 10_000_000
 PLACES = 2
 ONE = 10**PLACES
 
-Array = Any  # of NumPy, which is imported only once rows are drawn
 # From the dice for the shape and for the rows, their count and width: rows, and which are high.
-Draw = Callable[[Dice, Dice, int, int], tuple[Array, Array]]
+DrawRows = Callable[[Dice, Dice, int, int], tuple[Array, Array]]
 
 
 def _bell(dice: Dice, spread: int, rows: int, columns: int) -> Array:
@@ -30,15 +32,11 @@ def _bell(dice: Dice, spread: int, rows: int, columns: int) -> Array:
 
 
 def _alternating(count: int) -> Array:
-    import numpy as np
-
     return np.arange(count) % 2 == 0
 
 
 def _on_arc(dice: Dice, degrees: int, count: int) -> Array:
     """Points on the unit circle. No sine is near a tie in rounding, so no machine differs."""
-    import numpy as np
-
     angles = map(radians, range(degrees + 1))
     circle = np.array([(round(ONE * cos(angle)), round(ONE * sin(angle))) for angle in angles])
     return circle[dice.table(0, degrees, count)[:, 0]]
@@ -67,11 +65,8 @@ def _many_blobs(shape: Dice, dice: Dice, kinds: Array, width: int, classes: int)
     radius = ONE / sin(radians(180 / classes))
     for k in range(classes):
         angle = radians(turn + 360 * k // classes)
-        place = (
-            (radius * cos(angle), radius * sin(angle))
-            if width > 1
-            else (ONE * (2 * k + 1 - classes),)
-        )
+        on_circle = radius * cos(angle), radius * sin(angle)
+        place = on_circle if width > 1 else (ONE * (2 * k + 1 - classes),)
         middles[k, :2] = [round(round(x, 6)) for x in place]  # so that no machine differs
     return middles[kinds] + _bell(dice, 35, len(kinds), width)
 
@@ -89,7 +84,7 @@ def _rings(_: Dice, dice: Dice, count: int, width: int) -> tuple[Array, Array]:
 
 
 class Generator(NamedTuple):
-    draw: Draw
+    draw: DrawRows
     about: str
     has_dimensions: bool
     draw_classes: Callable[[Dice, Dice, Array, int, int], Array] | None = None  # for more than two
@@ -121,12 +116,8 @@ def generate(
         raise InputError(f"--dimensions: {name} lie in the plane; use line or blobs.")
     if count * width > MAX_NUMBERS:
         option = "rows" if use == chance.DATA else "test"
-        raise InputError(
-            f"--{option}: that is over the limit of {MAX_NUMBERS:,} numbers; use fewer rows or "
-            "dimensions."
-        )
-    import numpy as np
-
+        limit = f"that is over the limit of {MAX_NUMBERS:,} numbers"
+        raise InputError(f"--{option}: {limit}; use fewer rows or dimensions.")
     like = like or Dataset(name, (), (), (), Origin("generated", name), PLACES)
     shape, dice, classes = Dice(seed, chance.SHAPE), Dice(seed, use), len(like.class_sides)
     if classes > 2 and generator.draw_classes:

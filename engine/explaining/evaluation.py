@@ -10,6 +10,7 @@ from engine.base.numbers import Printable
 from engine.data.dataset import UNKNOWN, Dataset
 from engine.data.gates import gate, gate_name
 from engine.explaining.columns import cell_text
+from engine.learning.forward import answer_rows
 from engine.learning.problem import Problem
 from engine.learning.state import Weights
 
@@ -56,8 +57,6 @@ def evaluate(problem: Problem, weights: Weights, data: Dataset) -> Iterator[Eval
 
 
 def _evaluate_layers(problem: Problem, weights: Weights, data: Dataset) -> Iterator[Evaluated]:
-    from engine.learning.forward import answer_rows
-
     answers, classes = answer_rows(problem, weights, data), written_classes(problem, data)
     wiring, settings = problem.wiring, problem.settings
     written = problem.printed if settings.is_smooth else settings.coded

@@ -5,7 +5,11 @@ Like the neuron, they are compiled by numba.
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.base.arrays import Array
 
 STEP, SOFTMAX = "step", "softmax"
 LARGEST_POWER = 700  # of e; a little more overflows
@@ -54,13 +58,13 @@ def linear_slope(y: float) -> float:
 class Activation(NamedTuple):
     of: Callable[[float], float]
     slope: Callable[[float], float]  # from the output, as books write it
-    of_array: Callable[[Any, Any], Any]  # is given NumPy, and a row of nets for each neuron
+    of_array: Callable[[Array], Array]  # of a row of nets for each neuron
     formula: str  # of {net}
     slope_formula: str  # of {y}; empty where the slope is only ever 0 or 1
     low: int | None = None  # it runs from here to 1; None if it has no bounds
 
 
-def _softmax_of_array(np: Any, nets: Any) -> Any:
+def _softmax_of_array(nets: Array) -> Array:
     powers = np.exp(nets - nets.max(axis=0))
     return powers / powers.sum(axis=0)
 
@@ -69,23 +73,23 @@ ACTIVATIONS = {
     "sigmoid": Activation(
         sigmoid,
         sigmoid_slope,
-        lambda np, nets: 1 / (1 + np.exp(-nets)),
+        lambda nets: 1 / (1 + np.exp(-nets)),
         "sigmoid({net})",
         "{y}*(1-{y})",
         low=0,
     ),
     "tanh": Activation(
-        tanh, tanh_slope, lambda np, nets: np.tanh(nets), "tanh({net})", "(1-{y}^2)", low=-1
+        tanh, tanh_slope, lambda nets: np.tanh(nets), "tanh({net})", "(1-{y}^2)", low=-1
     ),
-    "relu": Activation(relu, relu_slope, lambda np, nets: np.maximum(nets, 0), "relu({net})", ""),
-    "linear": Activation(linear, linear_slope, lambda np, nets: nets, "{net}", ""),
+    "relu": Activation(relu, relu_slope, lambda nets: np.maximum(nets, 0), "relu({net})", ""),
+    "linear": Activation(linear, linear_slope, lambda nets: nets, "{net}", ""),
     # Each of its outputs depends on every net, so the layer works them out.
     SOFTMAX: Activation(linear, linear_slope, _softmax_of_array, "softmax({net})", "", low=0),
 }
 BIPOLAR_SIGMOID = Activation(
     bipolar_sigmoid,
     bipolar_sigmoid_slope,
-    lambda np, nets: 2 / (1 + np.exp(-nets)) - 1,
+    lambda nets: 2 / (1 + np.exp(-nets)) - 1,
     "2*sigmoid({net})-1",
     "(1-{y}^2)/2",
     low=-1,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import hypot
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from engine.base.arrays import Array
 from engine.base.jobs import stop_if_cancelled
 from engine.base.numbers import WHOLE_FLOATS, Number, as_whole_numbers
 from engine.data.dataset import HIGH, LOW, UNKNOWN, Dataset
@@ -15,8 +16,6 @@ from engine.learning.layers import NEAR_ENOUGH
 from engine.learning.neuron import Scalar, net
 from engine.learning.problem import Problem
 from engine.learning.state import Weights
-
-Array = Any
 
 
 class Answers(NamedTuple):
@@ -91,7 +90,7 @@ def _answer(
             nets.append(rows[:, :-1] @ columns + rows[:, -1:] * one)
         units += [scale * one] * len(layer)
         if wiring.kind == "smooth":
-            columns = y = activation.of_array(np, nets[-1])
+            columns = y = activation.of_array(nets[-1])
         else:
             is_low = np.where(nets[-1] < edges[0] * one, LOW, problem.neuron.y_between)
             y = np.where(nets[-1] > edges[1] * one, HIGH, is_low)

@@ -3,18 +3,17 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from engine.base.arrays import Floats, Mask
 from engine.base.errors import InputError
 from engine.base.jobs import stop_if_cancelled
 from engine.data.dataset import UNKNOWN, Dataset
+from engine.learning.forward import answer_rows
 from engine.learning.neuron import UNDECIDED, Prediction, Scalar
 from engine.learning.problem import Problem
 from engine.learning.state import Kept, Weights
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 DOUBT = 1e-11  # of the largest possible net: more than 50,000 products can be off by
 SMALLEST_DOUBT = 1e-290  # below this, floats lose digits
@@ -27,8 +26,6 @@ def wrong_rows(problem: Problem, weights: Weights, data: Dataset | None = None) 
     """A byte for each row, 1 if it is wrong. `data` may be test rows; by default, the problem's."""
     data = data or problem.data
     if not problem.is_perceptron:
-        from engine.learning.forward import answer_rows
-
         return bytes(answer_rows(problem, weights, data).wrong)
     if _is_small(data):
         return bytes(_are_wrong(problem, weights, data, range(len(data.rows))))
@@ -68,7 +65,7 @@ def _hardest_rows(problem: Problem, pocket: Kept) -> Dataset:
 def _count_for_each(
     problem: Problem,
     data: Dataset,
-    guesses: Any,
+    guesses: Floats,
     weights: Callable[[int], Weights],
     places: list[int],
 ) -> dict[int, int]:
@@ -81,10 +78,8 @@ def _count_for_each(
     return dict(zip(places, counts, strict=True))
 
 
-def _count_in_rows(table: "NDArray[np.bool_]") -> list[int]:
+def _count_in_rows(table: Mask) -> list[int]:
     """Eight at a time, which is several times as quick as summing them."""
-    import numpy as np
-
     return list(np.bitwise_count(np.packbits(table, axis=1)).sum(axis=1).tolist())
 
 
@@ -114,10 +109,8 @@ def _side(predict: Callable[[int], Prediction], row: int) -> int:
         return UNDECIDED
 
 
-def _floats(values: Sequence[Scalar], unit: int = 1) -> "NDArray[np.float64]":
+def _floats(values: Sequence[Scalar], unit: int = 1) -> Floats:
     """NaN throughout if floats cannot hold them, which leaves every row in doubt."""
-    import numpy as np
-
     try:
         return np.array(values, np.float64) / float(unit)
     except OverflowError:
@@ -125,10 +118,8 @@ def _floats(values: Sequence[Scalar], unit: int = 1) -> "NDArray[np.float64]":
 
 
 @lru_cache(maxsize=4)
-def _signed_columns(data: Dataset) -> tuple[Any, Any]:
+def _signed_columns(data: Dataset) -> tuple[Floats, Floats]:
     """The inputs and the constant 1, times each row's side; and each column's largest size."""
-    import numpy as np
-
     columns = np.ones((data.width + 1, len(data.rows)))
     columns[:-1] = data.array.T
     sizes = np.maximum(columns.max(axis=1), -columns.min(axis=1))
@@ -137,11 +128,9 @@ def _signed_columns(data: Dataset) -> tuple[Any, Any]:
 
 
 def _guess(
-    problem: Problem, data: Dataset, guesses: Any, weights: Sequence[Callable[[], Weights]]
-) -> "NDArray[np.bool_]":
+    problem: Problem, data: Dataset, guesses: Floats, weights: Sequence[Callable[[], Weights]]
+) -> Mask:
     """Which rows are wrong, for each of some weights that are given as floats and exactly."""
-    import numpy as np
-
     stop_if_cancelled()
     (columns, sizes), neuron, settings = _signed_columns(data), problem.neuron, problem.settings
     turn = float(settings.turning_point)
@@ -151,7 +140,7 @@ def _guess(
         if turn or band:
             margins -= turn * data.side_array + band
         doubt = DOUBT * (np.abs(guesses) @ sizes + turn + band).max() + SMALLEST_DOUBT
-        wrong: NDArray[np.bool_] = margins < -doubt
+        wrong: Mask = margins < -doubt
         right = margins > doubt
     is_settled = np.count_nonzero(wrong) + np.count_nonzero(right) == wrong.size
     for index in () if is_settled else np.flatnonzero(~(wrong | right).all(axis=1)).tolist():

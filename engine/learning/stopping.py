@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from engine.learning.forward import answer_rows
 from engine.learning.keeping import result, wrong_in_result
 from engine.learning.problem import Problem
 from engine.learning.scoring import count_wrong
@@ -110,8 +111,6 @@ class Stopper:
         if problem.is_perceptron:
             sizes = [problem.neuron.predict(w, x).net for x in problem.rows]
         else:
-            from engine.learning.forward import answer_rows
-
             nets = answer_rows(problem, problem.weights(w), problem.data).nets
             sizes = nets[problem.wiring.hidden :].ravel().tolist()
             sizes += [t for side in problem.data.sides for t in problem.targets[side]]

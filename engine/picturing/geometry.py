@@ -6,14 +6,12 @@ from math import floor, hypot, log10, prod
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.base.arrays import Floats
 from engine.base.numbers import Number, rounded
 from engine.data.features import Product
 from engine.learning.neuron import net
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 Spot = tuple[float, float]
 Field = Callable[[Any, Any], Floats]  # of x and y: a value for each point, or a stack of such
 NEAR_EDGE = 1e-9  # floats cannot tell which side of a region's edge such a point is on

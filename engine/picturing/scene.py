@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engine.base.arrays import Floats, Mask
 from engine.base.numbers import for_the_eye, rounded
 from engine.data.dataset import HIGH, LOW, Dataset
 from engine.explaining.evaluation import line_side
@@ -21,17 +22,7 @@ from engine.learning.scoring import wrong_rows
 from engine.learning.state import State, Weights
 from engine.learning.step import Step
 from engine.picturing.choice import Choice
-from engine.picturing.geometry import (
-    NEAR_EDGE,
-    Axis,
-    Boundary,
-    Field,
-    Floats,
-    Mask,
-    Spot,
-    View,
-    normalized,
-)
+from engine.picturing.geometry import NEAR_EDGE, Axis, Boundary, Field, Spot, View, normalized
 from engine.picturing.spaces import Kinds, Space
 from engine.proofs.ending import Ending, conclude
 from engine.proofs.margin import line_margin, widest_weights

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.base.arrays import Floats
 from engine.base.numbers import Number
 from engine.data.dataset import Dataset
 from engine.learning.forward import Answers, answer_points
 from engine.learning.problem import Problem
 from engine.learning.settings import Settings
 from engine.learning.state import Weights
-from engine.picturing.geometry import Axis, Boundary, Field, Floats, View, nearest_spot, normalized
+from engine.picturing.geometry import Axis, Boundary, Field, View, nearest_spot, normalized
 
 HUGE = 1e300  # sums of a few such are still floats
 
@@ -33,7 +34,7 @@ def turning_net(settings: Settings) -> Number:
     if not settings.is_smooth:
         return settings.turning_point
     nets = np.arange(-1000, 1001) / 1000
-    outputs = settings.activations[1].of_array(np, nets)
+    outputs = settings.activations[1].of_array(nets)
     return float(np.interp(0 if settings.bipolar else 0.5, outputs, nets))
 
 
@@ -370,7 +371,7 @@ def _extent(rows: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 @lru_cache(maxsize=4)
 def _kinds(data: Dataset) -> Kinds:
     by_side = np.array(data.by_side(range(len(data.class_sides)), 0), np.int16)
-    return by_side.take(data.side_array)
+    return np.asarray(by_side.take(data.side_array))
 
 
 @lru_cache(maxsize=4)

@@ -9,11 +9,10 @@ from time import monotonic
 
 import highspy
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.base.arrays import Floats
 from engine.base.jobs import stop_if_cancelled
 
-Floats = NDArray[np.float64]
 FIRST_ROWS = 500
 NO_MARGIN = 1e-9
 
@@ -31,9 +30,8 @@ def guess(
     centre = rows[0] if last[1] == -last[-1] != 0 else [0] * len(rows[0])
     moved = map(sub, chain.from_iterable(rows), cycle(centre))
     table = np.fromiter(moved, np.float64).reshape(len(rows), -1)
-    table = np.column_stack(
-        [table * signs[:, None], np.where(signs > 0, float(last[1]), float(last[-1]))]
-    )
+    offsets = np.where(signs > 0, float(last[1]), float(last[-1]))
+    table = np.column_stack([table * signs[:, None], offsets])
     sizes = np.maximum(np.abs(table).max(axis=0), 1)
     table /= sizes
     batch = FIRST_ROWS + 3 * table.shape[1]

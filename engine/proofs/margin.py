@@ -17,6 +17,7 @@ from engine.learning.problem import Problem
 from engine.learning.state import Weights
 from engine.proofs.separability import TIME_BUDGET, any_line
 from engine.proofs.simplex import dot
+from engine.proofs.widest import widest_line, widest_through_origin
 
 
 class Margin(NamedTuple):
@@ -32,8 +33,6 @@ class Margin(NamedTuple):
 
 def margin_of_run(problem: Problem, weights: Weights, floats_parted: bool = False) -> Margin:
     """Gamma is the best possible, and the bound is given only if the theorem covers the run."""
-    from engine.proofs.widest import widest_through_origin
-
     data, settings = problem.data, problem.settings
     deadline, squared = monotonic() + TIME_BUDGET, None
     exists = any_line(data, deadline).exists
@@ -86,8 +85,6 @@ def widest_weights(data: Dataset) -> Weights | None:
 
 
 def _widest_of_separable(data: Dataset) -> Weights | None:
-    from engine.proofs.widest import widest_line
-
     best = widest_line(data, monotonic() + TIME_BUDGET) if len({*data.sides}) > 1 else None
     return tuple(best) if best else None
 

@@ -9,12 +9,11 @@ from fractions import Fraction
 from time import monotonic
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.base.arrays import Floats
 from engine.base.jobs import stop_if_cancelled
 from engine.data.dataset import Dataset
 
-Floats = NDArray[np.float64]
 CLOSE_ENOUGH = 1e-11  # the share by which the margin may fall short of the best
 STALLED = 1e-6  # as much is accepted where floats get no further
 SIMPLEST_DENOMINATOR = 10_000

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from engine.base.errors import Ambiguity, InputError
 from engine.base.numbers import parse_scaled, plain
 from engine.base.words import quoted
@@ -99,8 +101,6 @@ def scaled_column(text: str, mark: str, is_large: bool) -> tuple[list[int], int]
 
 def _short_decimals(text: str) -> tuple[list[int], int] | None:
     """The usual column, ten times as fast: plain decimals whose digits fit a machine integer."""
-    import numpy as np
-
     if not re.fullmatch(_PLAIN_LINES, content := f"{text}\n".encode()):
         return None
     codes = np.frombuffer(content, np.uint8)

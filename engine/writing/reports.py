@@ -16,6 +16,7 @@ from engine.explaining.endings import (
     what_it_gave,
 )
 from engine.explaining.outcomes import outcome_sentence
+from engine.learning.forward import answer_rows, mean_miss
 from engine.learning.problem import Problem
 from engine.learning.state import Weights
 from engine.learning.stopping import End
@@ -61,8 +62,6 @@ def _misses(end: End) -> dict[str, Number]:
     """The root mean square of t - y, where there are values to reach."""
     if not (problem := end.problem).wiring.has_values:
         return {}
-    from engine.learning.forward import mean_miss
-
     sets = {"rms": problem.data, "test_rms": problem.data.test}
     return {
         k: significant(mean_miss(problem, end.weights, data)) for k, data in sets.items() if data
@@ -106,8 +105,6 @@ def ending_report(
 
 def _confusion(problem: Problem, weights: Weights) -> Iterator[str]:
     """Which classes are taken for which."""
-    from engine.learning.forward import answer_rows
-
     data, given = problem.data, answer_rows(problem, weights, problem.data).sides.tolist()
     names = dict(zip(data.class_sides, map(class_title, problem.class_names), strict=True))
     counts = Counter(zip(data.sides, given, strict=True))

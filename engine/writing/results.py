@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from unicodedata import category, east_asian_width
 
 from engine.base.numbers import show
 from engine.base.words import printable
@@ -47,8 +48,6 @@ def aligned(names: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str
 
 def width_of(text: str) -> int:
     """In a terminal's cells, for users' own text."""
-    from unicodedata import category, east_asian_width
-
     visible = (c for c in text if category(c) not in ("Mn", "Me", "Cf"))
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in visible)
 

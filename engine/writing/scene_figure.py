@@ -8,8 +8,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from engine.base.arrays import Floats
 from engine.base.words import printable
-from engine.picturing.geometry import Axis, Floats
+from engine.picturing.geometry import Axis
 from engine.picturing.scene import Arrow, Curve, Points, Scene
 
 # Blue and orange stay apart for the colour-blind; the markers differ too, for black and white.

@@ -145,7 +145,7 @@ def test_every_change_is_down_the_gradient(typed, classes):
 def test_an_activation_is_the_same_on_arrays(activation):
     nets = np.array([[-800, -2, 0, 0.5, 800]], float)
     with np.errstate(over="ignore"):
-        ours = activation.of_array(np, nets)[0]
+        ours = activation.of_array(nets)[0]
     lone = [1] * 5 if activation is ACTIVATIONS[SOFTMAX] else [*map(activation.of, nets[0])]
     assert ours == pytest.approx(lone)
 

@@ -14,7 +14,7 @@ from tui.screens.main import KEYS
 async def test_every_moving_key():
     journey = {
         "j down right": 3, "k": 2, "up": 1, "left left": 0, "n n": 4, "n n n": 8, "N": 6,
-        "right_square_bracket": 8, "] ]": 16, "[": 12, "pagedown": 21, "pageup pageup": 3,
+        "]": 8, "] ]": 16, "[": 12, "pagedown": 21, "pageup pageup": 3,
         "G": 24, "g": 0, "end j": 24, "home": 0, "colon =18 enter": 18, "colon =3 escape": 18,
     }  # fmt: skip
     async with opened() as user:

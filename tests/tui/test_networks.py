@@ -97,3 +97,11 @@ async def test_edited_classes_and_values_reopen_as_the_same_run(perceptron, word
     words = shlex.split(way_back(problem, 0)[-1])[1:-2]
     again = perceptron(shlex.join(["train", *words, "--format", "json"])).json
     assert (again["steps"], again["corrections"]) == (state.step, state.corrections)
+
+
+@piloted
+async def test_scrolling_a_hidden_trace_leaves_its_page_whole():
+    async with opened(problem_from("xor", hidden="2")) as user:
+        await user.press("j v l j j j v")
+        assert user.app.main.table.row_count >= 4
+        assert ">!" in user.text

@@ -16,14 +16,13 @@ from engine.base.words import printable
 from tui.cli.plumbing import COMMANDS, load_command
 
 EXIT_BAD_INPUT, EXIT_INTERRUPTED = 2, 130
+TYPED_ROWS = r"-[\d.][^A-Za-z]*([,:].*)?"
 
 
 def main(args: Sequence[str] | None = None) -> None:
     words = [*(sys.argv[1:] if args is None else args)]
     # Typed rows may start with a minus sign. Behind a space, click does not take them for a flag.
-    words = [
-        f" {word}" if re.fullmatch(r"-[\d.][^A-Za-z]*([,:].*)?", word) else word for word in words
-    ]
+    words = [f" {word}" if re.fullmatch(TYPED_ROWS, word) else word for word in words]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would lose most letters
             encoding = "utf-8" if sys.platform == "win32" else None

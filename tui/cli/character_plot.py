@@ -18,8 +18,7 @@ from engine.writing.pictures import Captions
 from tui.cli.output import emit, output_charset
 from tui.drawing import styled
 from tui.widgets.chart import draw_chart
-from tui.widgets.plot import Plotter
-from tui.widgets.update import draw_update
+from tui.widgets.plot import Plotter, draw_update
 
 WIDEST, TALLEST, CHART_HEIGHT = 100, 32, 6
 
@@ -57,4 +56,4 @@ def print_plot(
         parts = ((charset.translate(text), style or styled.PLAIN) for text, style, _ in line)
         return "".join(style.render(text, color_system=system) for text, style in parts).rstrip()
 
-    emit(map(written, picture), None)
+    emit(map(written, picture))

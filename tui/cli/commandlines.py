@@ -23,6 +23,5 @@ def reopening(problem: Problem, step: int) -> str:
     kind, word, choices = problem.source.origin
     clashes = is_built_in(word) or word in COMMANDS or word.startswith("-")
     data = f"./{word}" if clashes and kind == "file" else word
-    return command_line(
-        data, *flags_typed(dict(choices)), *as_flags(problem.settings), "--at", str(step)
-    )
+    flags = *flags_typed(dict(choices)), *as_flags(problem.settings)
+    return command_line(data, *flags, "--at", str(step))

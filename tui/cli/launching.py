@@ -52,12 +52,12 @@ def launch(
     gc.disable()  # until the first frame: nothing made by then is garbage
     from tui.app import PerceptronApp, UnsettledFile
 
-    unsettled = (
-        UnsettledFile(os.path.expanduser(word), file_choices(typed), settings) if must_ask else None
-    )
+    file = UnsettledFile(os.path.expanduser(word), file_choices(typed), settings)
     reminders, charset = edits.reminders(), detect_charset(ascii_only)
     remark = REMINDER if reminders else ""
-    app = PerceptronApp(problem, step, charset, unsettled=unsettled, remark=remark, **modes)
+    app = PerceptronApp(
+        problem, step, charset, unsettled=file if must_ask else None, remark=remark, **modes
+    )
 
     def keep_edits() -> None:
         for edited in app.main.unsaved:
@@ -68,11 +68,11 @@ def launch(
     try:
         if status:
             keep_edits()
-            emit(edits.ways_back(app.main.unsaved, needs_file=True), None)
+            emit(edits.ways_back(app.main.unsaved, needs_file=True))
         else:
             others = [each for each in app.main.unsaved if each.source.origin != last.source.origin]
             lines = [*edits.ways_back(others), *edits.way_back(last, app.player.state.step)]
-            emit([*reminders.values(), *lines], None)
+            emit([*reminders.values(), *lines])
             for path in reminders:
                 with suppress(OSError):
                     path.unlink()
@@ -89,4 +89,4 @@ def _print_trace(run: Run) -> None:
 
     notice("No terminal, so here is the trace. For the app, use a terminal (over SSH: ssh -t).")
     with watching(run):
-        emit(trace_lines(Trace(run, scan=scan), "table"), None)
+        emit(trace_lines(Trace(run, scan=scan), "table"))

@@ -4,8 +4,9 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from threading import Timer
 from time import monotonic
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any, NamedTuple
 
 from engine.base.errors import InputError
 from engine.base.words import printable
@@ -18,9 +19,7 @@ from engine.learning.state import Until
 from engine.learning.stopping import End
 from engine.opening import open_data
 from engine.writing.saving import replacing, write_lines
-
-if TYPE_CHECKING:
-    from tui.terminal.charset import Charset
+from tui.terminal.charset import Charset, detect_charset
 
 QUIET_FOR = 0.4  # seconds before progress appears
 BETWEEN_UPDATES = 0.1
@@ -28,6 +27,22 @@ BETWEEN_UPDATES = 0.1
 
 def notice(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+class Call(NamedTuple):
+    """What a command is given, besides its own flags."""
+
+    data: str
+    typed: dict[str, str]  # the settings and file options, as the text that the engine reads
+    style: str  # the format, as asked for or as the output's ending names it
+    asked_style: str | None
+    output: str | None
+
+    def problem(self, needs_classes: bool = True) -> Problem:
+        return open_problem(self.data, self.typed, needs_classes)
+
+    def emit(self, lines: Iterable[str]) -> None:
+        emit(lines, self.output)
 
 
 def open_problem(word: str, typed: Mapping[str, str], needs_classes: bool = True) -> Problem:
@@ -119,7 +134,6 @@ def watching(run: Run) -> Iterator[None]:
 def unwind_on_signals() -> None:
     """Makes SIGTERM and SIGHUP run the clean-up that Ctrl+C runs."""
     import signal
-    from threading import Timer
 
     def leave(number: int, _: object) -> None:
         if not isinstance(sys.exception(), SystemExit):  # a second must not cut the clean-up short
@@ -145,16 +159,14 @@ def saving(path: str, binary: bool = False) -> Iterator[IO[Any]]:
         yield file
 
 
-def output_charset(ascii_only: bool | None = None) -> "Charset":
+def output_charset(ascii_only: bool | None = None) -> Charset:
     """For drawings. On Windows, a pipe's reader may assume any code page."""
-    from tui.terminal.charset import detect_charset
-
     is_utf = (sys.stdout.encoding or "utf").lower().startswith("utf")
     is_safe = sys.stdout.isatty() if sys.platform == "win32" else is_utf
     return detect_charset(ascii_only if is_safe else ascii_only is not False)
 
 
-def emit(lines: Iterable[str], path: str | None) -> None:
+def emit(lines: Iterable[str], path: str | None = None) -> None:
     progress = Progress()
 
     def report(count: int) -> None:

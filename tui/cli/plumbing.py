@@ -3,17 +3,20 @@
 import inspect
 import os
 from collections.abc import Callable, Iterable, Sequence
+from glob import escape, glob
 from importlib import import_module
 from typing import Any, TypeVar
 
 import click
 
-from engine.base.options import SWITCH, Option
+from engine.base.options import SWITCH, Option, as_typed
+from engine.base.words import listed
 from engine.data.gates import GATES
 from engine.data.generators import GENERATORS
 from engine.learning.settings import GROUPS, OPTIONS, PRESET
 from engine.reading.sources import FILE_OPTIONS
 from engine.writing.saving import format_for
+from tui.cli.output import Call, notice
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -44,6 +47,7 @@ SECTIONS = {
 }
 USUAL = {"preset", "rate", "weights", "bias", "at-zero", "bipolar", "update", "epochs"}
 USUAL |= {"target", "inputs", "classes"}
+PATH = click.Path(readable=False)  # the engine says what is wrong with it
 DATA_HELP = (
     f"DATA is a gate ({', '.join(GATES)}; the default is and), a truth table such as 0110, "
     f'generated data ({", ".join(GENERATORS)}), rows such as "3,3:1 1,1:-1", or a file.'
@@ -66,14 +70,22 @@ class Command(click.Command):
     """Its help has examples, and shows the rarer settings only on request."""
 
     def __init__(
-        self, name: str, examples: Sequence[str], also_writes: Sequence[str] = (), **options: Any
+        self,
+        name: str,
+        examples: Sequence[str],
+        prints: Sequence[str] = (),
+        also_writes: Sequence[str] = (),
+        **options: Any,
     ) -> None:
-        """`also_writes` holds the formats that only an output's ending can ask for."""
+        """It `prints` the formats that --format takes; only a file's ending asks for the others."""
         super().__init__(name, **options)
-        self._examples, self._also_writes = examples, also_writes
+        self._examples, self._formats = examples, [*prints, *also_writes]
+        if prints:
+            output_flag(_output_help(also_writes))(format_flag(*prints)(self))
+            self.params = self.params[-2:] + self.params[:-2]
         self.context_settings["help_option_names"] = ["-h", "--help"]
         paragraphs = [COMMANDS.get(name, ""), inspect.cleandoc(self.help or "")]
-        if any(param.name == "data" for param in self.params):
+        if any(p.name == "data" and isinstance(p, click.Argument) for p in self.params):
             paragraphs.append(DATA_HELP)
         if any(param.name == "preset" for param in self.params):
             flag = {"is_flag": True, "expose_value": False, "is_eager": True, "callback": _show_all}
@@ -81,15 +93,15 @@ class Command(click.Command):
         self.help = "\n\n".join(filter(None, paragraphs))
 
     def invoke(self, ctx: click.Context) -> Any:
+        """The command gets a `Call`, and then its own flags by name."""
         if self.name in COMMANDS and os.path.isfile(self.name):
-            click.echo(
-                f"'{self.name}' is the command; for the file, write ./{self.name}.", err=True
-            )
-        types: dict[str | None, Any] = {param.name: param.type for param in self.params}
-        if "style" in types and "output" in types:
-            offered = [*types["style"].choices, *self._also_writes]
-            ctx.meta["format asked"] = ctx.params["style"]
-            ctx.params["style"] = format_for(ctx.params["output"], offered, ctx.params["style"])
+            notice(f"'{self.name}' is the command; for the file, write ./{self.name}.")
+        params, options = ctx.params, (each for own in SECTIONS.values() for each in own)
+        given = ((option.name, params.pop(option.field, None)) for option in options)
+        typed = {name: as_typed(value) for name, value in given if value is not None}
+        asked, output = params.pop("style", None), params.pop("output", None)
+        style = format_for(output, self._formats, asked) if self._formats else asked
+        params["call"] = Call(params.pop("data", None) or "", typed, style, asked, output)
         return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -120,16 +132,10 @@ class DefaultCommand(Command):
                 formatter.write_dl([(f"{name:8}", summary) for name, summary in commands.items()])
         super().format_options(ctx, formatter)
 
-    def make_context(
-        self,
-        info_name: str | None,
-        args: list[str],
-        parent: click.Context | None = None,
-        **extra: Any,
-    ) -> click.Context:
+    def make_context(self, info_name: Any, args: list[str], *rest: Any, **extra: Any) -> Any:
         if args and args[0] in COMMANDS:  # as shell completion asks
             return load_command(args[0]).make_context(f"{info_name} {args[0]}", args[1:], **extra)
-        return super().make_context(info_name, args, parent, **extra)
+        return super().make_context(info_name, args, *rest, **extra)
 
 
 def command(name: str, *examples: str, **options: Any) -> Callable[[Callable[..., Any]], Command]:
@@ -138,8 +144,6 @@ def command(name: str, *examples: str, **options: Any) -> Callable[[Callable[...
 
 def completing(words: Iterable[str] = (), files: bool = False) -> Callable[..., list[str]]:
     def complete(ctx: click.Context, param: click.Parameter, begun: str) -> list[str]:
-        from glob import escape, glob
-
         paths = [path + "/" * os.path.isdir(path) for path in glob(f"{escape(begun)}*") if files]
         is_first = isinstance(ctx.command, DefaultCommand) and param.name == "data"
         known = (*(COMMANDS if is_first else ()), *words, *paths)
@@ -180,12 +184,20 @@ def data_and_settings(function: F) -> F:
     return argument(settings_flags(function))
 
 
-def output_flag(
-    help: str = "Write this file, in the format that its ending names.",
-) -> Callable[[F], F]:
-    return click.option(
-        "-o", "--output", type=click.Path(readable=False), metavar="FILE", help=help
-    )
+def output_flag(help: str) -> Callable[[F], F]:
+    return click.option("-o", "--output", type=PATH, metavar="FILE", help=help)
+
+
+def _output_help(also_writes: Sequence[str]) -> str:
+    if not also_writes:
+        return "Write this file, in the format that its ending names."
+    endings = listed([f".{style}" for style in also_writes], conjunction="or")
+    return f"Write this file; it may also end in {endings}."
+
+
+ascii_flag = click.option(
+    "--ascii/--no-ascii", "ascii_only", default=None, help="Use 7-bit characters."
+)
 
 
 def caption_flags(function: F) -> F:
@@ -195,13 +207,7 @@ def caption_flags(function: F) -> F:
 
 def format_flag(*formats: str, default: str | None = None) -> Callable[[F], F]:
     choice = click.Choice(formats, case_sensitive=False)
-    help = f"One of {', '.join(formats)}."
+    text = f"One of {', '.join(formats)}."
     return click.option(
-        "--format", "style", type=choice, default=default, metavar="NAME", help=help
+        "--format", "style", type=choice, default=default, metavar="NAME", help=text
     )
-
-
-def typed(values: dict[str, Any]) -> dict[str, str]:
-    """The flags that were given, as the text that the engine reads."""
-    given = {field.replace("_", "-"): value for field, value in values.items() if value is not None}
-    return {name: SWITCH[v] if isinstance(v, bool) else v for name, v in given.items()}

@@ -23,7 +23,7 @@ from engine.reading.table import TextColumn, TextTable
 from tui.dialogs.form import Form, FormField
 from tui.drawing import styled
 from tui.drawing.styled import Line
-from tui.terminal.workers import start_job
+from tui.terminal.base import start_job
 
 OFFERED_CLASSES = 50
 REMEDIES = {
@@ -52,9 +52,8 @@ def _for_a_form(error: object) -> str:
 def _words_for(table: TextTable) -> tuple[str, ...]:
     """What --target would take for each column."""
     uses = Counter(column.name for column in table.columns)
-    return tuple(
-        c.heading if c.name and uses[c.name] == 1 else str(c.index + 1) for c in table.filled
-    )
+    unique = {name for name, count in uses.items() if name and count == 1}
+    return tuple(c.heading if c.name in unique else str(c.index + 1) for c in table.filled)
 
 
 def _described(column: TextColumn) -> str:
@@ -91,10 +90,9 @@ class ColumnsDialog(Form):
         names = split_list(wanted := choices.get("classes", ""))
         low, high = names if len(names) == 2 else (wanted, "")
         fields = [FormField.of(option, choices.get(option.name, "")) for option in FILE_OPTIONS]
+        about_low = "Should not fire; or take all classes."
         fields[2:3] = [
-            FormField(
-                "low class", "Should not fire; or take all classes.", low, ("",), "automatic"
-            ),
+            FormField("low class", about_low, low, ("",), "automatic"),
             FormField("high class", "Should fire.", high, ("",), "automatic"),
         ]
         super().__init__(f"Open {printable(os.path.basename(path))}", fields)
@@ -133,14 +131,13 @@ class ColumnsDialog(Form):
         """Read in the background until the result is for the fields as they stand."""
         first = self._attempt.result is None
         while self._attempt.result is None or self._attempt.choices != self._choices():
-            self._attempt = await in_background(
-                partial(_try, self._path, self._choices(), self._settings, self._attempt)
-            )
-        self._working, attempt = False, self._attempt
-        self.fields["target"].choices = ("", *attempt.targets)
+            attempt = partial(_try, self._path, self._choices(), self._settings, self._attempt)
+            self._attempt = await in_background(attempt)
+        self._working = False
+        self.fields["target"].choices = ("", *self._attempt.targets)
         self._offer_classes()
         if first or self._accepted:
-            self._point_at(attempt.result)
+            self._point_at(self._attempt.result)
         if self._accepted:
             self.action_submit()
         self.redraw()
@@ -153,9 +150,8 @@ class ColumnsDialog(Form):
 
     def _point_at(self, result: object) -> None:
         if isinstance(result, InputError):
-            self.active = self.fields.get(
-                result.option.replace("classes", "low class"), self.active
-            )
+            name = result.option.replace("classes", "low class")
+            self.active = self.fields.get(name, self.active)
 
     def submit(self) -> None:
         self._accepted, result = self._working, self._attempt.result
@@ -178,5 +174,4 @@ class ColumnsDialog(Form):
             outlook = styled.line((" ".join(result.source.notes), styled.GOOD))
         else:
             outlook = styled.line((_for_a_form(result), styled.BAD))
-        lines = [[], *columns[:3], [], *styled.wrap(outlook, width)]
-        return lines + [[]] * (9 - len(lines))
+        return styled.padded([[], *columns[:3], [], *styled.wrap(outlook, width)], 9)

@@ -7,14 +7,14 @@ from textual.app import ComposeResult
 from textual.screen import ModalScreen
 
 from tui.drawing import styled
-from tui.drawing.styled import Line
+from tui.drawing.styled import Line, Part
 from tui.terminal.keys import Key, bindings, hints
 from tui.widgets.panel import Panel
 
 FRAME = Style(color="bright_blue")
 
 
-class Overlay(ModalScreen[None], inherit_bindings=False):
+class OnePanel(ModalScreen[None], inherit_bindings=False):
     """One panel, drawn afresh from the screen's own fields."""
 
     KEYS: Sequence[Key] = ()
@@ -45,7 +45,7 @@ class Overlay(ModalScreen[None], inherit_bindings=False):
             self.app.pop_screen()
 
 
-class Dialog(Overlay):
+class Dialog(OnePanel):
     """A box over the screen below, as tall as its content."""
 
     WIDTH = 80
@@ -71,17 +71,16 @@ class Dialog(Overlay):
         self.panel.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        inner = max(1, width - 2)
-        body = self.content(max(1, inner - 1), max(1, self.app.size.height - 2)) + [[]] * height
-        keys = styled.key_hints(self.key_hints(), inner - 3)
-        bottom = styled.fit(styled.line(("─", FRAME), keys, ("─" * inner, FRAME)), inner)
-        top = styled.fit(
-            styled.line(("─", FRAME), (f" {self._heading} ", styled.KEY), ("─" * inner, FRAME)),
-            inner,
-        )
-        rows = [styled.fit(row, inner) for row in body[: max(0, height - 2)]]
+        inner, room = max(1, width - 2), max(0, height - 2)
+
+        def edge(left: str, middle: Part, right: str) -> Line:
+            rule = styled.fit(styled.line(("─", FRAME), middle, ("─" * inner, FRAME)), inner)
+            return styled.line((left, FRAME), rule, (right, FRAME))
+
+        body = self.content(max(1, inner - 1), max(1, self.app.size.height - 2))
+        rows = [styled.fit(row, inner) for row in styled.padded(body, room)[:room]]
         return [
-            styled.line(("╭", FRAME), top, ("╮", FRAME)),
+            edge("╭", (f" {self._heading} ", styled.KEY), "╮"),
             *(styled.line(("│", FRAME), row, ("│", FRAME)) for row in rows),
-            styled.line(("╰", FRAME), bottom, ("╯", FRAME)),
+            edge("╰", styled.key_hints(self.key_hints(), inner - 3), "╯"),
         ]

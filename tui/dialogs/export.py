@@ -1,11 +1,13 @@
-"""Saves the trace, a figure of the run, or the screen."""
+"""Dialogs that write a file: the trace, a figure of the run, or the screen."""
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
+from engine.base.errors import InputError
+from engine.base.inputs import refuse_input
 from engine.base.options import SWITCH
 from engine.base.words import printable
 from engine.learning.problem import Problem
@@ -13,11 +15,78 @@ from engine.learning.run import Run
 from engine.learning.state import AT, Until
 from engine.picturing.choice import Choice, read_choice
 from engine.writing.pictures import PICTURES, Captions
-from engine.writing.saving import ending_for, format_for, write_lines
+from engine.writing.saving import ending_for, format_for, replacing, write_lines
 from engine.writing.traces import FORMATS, Trace, losses, read_steps, trace_lines
-from tui.dialogs.form import FormField
-from tui.dialogs.saving import SaveDialog, Write
+from tui.dialogs.form import Form, FormField
+from tui.drawing import styled
+from tui.drawing.styled import Line
 from tui.terminal.base import TerminalApp
+
+Write = Callable[[IO[Any]], None]
+
+
+class SaveDialog(Form):
+    """Its field `path` is never an input, and another file is replaced only after asking."""
+
+    ENTER_DOES = "save"
+
+    def __init__(
+        self, title: str, fields: Sequence[FormField], on_saved: Callable[[str], None]
+    ) -> None:
+        super().__init__(title, fields)
+        self._on_saved, self._asking = on_saved, False
+        self.progress = ""  # written by the saving thread
+
+    def writer(self) -> tuple[Write, bool]:
+        """What writes the file in another thread, and whether in bytes. May raise InputError."""
+        raise NotImplementedError
+
+    @property
+    def path(self) -> str:
+        return os.path.abspath(os.path.expanduser(self.fields["path"].value.strip()))
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        if self._asking:
+            return [("y", "overwrite"), ("n", "keep it"), ("Esc", "cancel")]
+        return super().key_hints()
+
+    def footer(self, width: int) -> list[Line]:
+        path = (printable(self.path), styled.BOLD)
+        if self._asking:
+            said = styled.line(path, (" exists. Overwrite it? y/n", styled.BAD))
+        elif self.is_busy:
+            said = styled.line("Saving ", path, (f" {self.progress or '…'}", styled.NOTE))
+        else:
+            said = styled.line("Saves to ", path)
+        return [[], *styled.wrap(said, width)]
+
+    def take_input(self, key: str, text: str) -> bool:
+        if not self._asking or key in ("escape", "ctrl+c"):
+            return super().take_input(key, text)
+        self._asking = key == "enter"
+        if text.lower() == "y":
+            self._start()
+        self.redraw()
+        return True
+
+    def submit(self) -> None:
+        self.writer()
+        refuse_input(self.path)
+        if os.path.isdir(self.path):
+            raise InputError("That is a folder; add a file name.", "path")
+        self._asking = os.path.lexists(self.path)
+        if not self._asking:
+            self._start()
+
+    def _start(self) -> None:
+        self.progress = ""
+        self.finish_later(partial(self._save, self.path, *self.writer()), self._on_saved)
+
+    def _save(self, path: str, write: Write, binary: bool) -> str:
+        with replacing(path, binary) as file:
+            write(file)
+        return path
+
 
 SCREENS = {"screen text": ".txt", "screen svg": ".svg"}
 FIGURES = {"figure png": ".png", "figure pdf": ".pdf", "figure svg": ".svg", "animation": ".gif"}
@@ -74,9 +143,8 @@ class ExportDialog(SaveDialog):
             path.select(stem + SUFFIXES[style.value])
         elif field is path and suffix.lower() != SUFFIXES[style.value]:
             fitting = [name for name in style.choices if SUFFIXES[name] == suffix.lower()]
-            style.value = (
-                (fitting[-1] if style.value in FIGURES else fitting[0]) if fitting else style.value
-            )
+            if fitting:  # .svg is both a figure and the screen
+                style.value = fitting[-1] if style.value in FIGURES else fitting[0]
 
     def writer(self) -> tuple[Write, bool]:
         style = self.fields["format"].value
@@ -88,9 +156,8 @@ class ExportDialog(SaveDialog):
             kind = format_for(self.path, PICTURES, FIGURES[style][1:])
             step = AT._replace(name="as far as").parse(values["as far as"] or "end")
             (choice := read_choice(values["show"], values["hide"])).check(run.problem)
-            return partial(
-                self._draw, run, step, kind, choice, Captions(values["title"] or None)
-            ), True
+            captions = Captions(values["title"] or None)
+            return partial(self._draw, run, step, kind, choice, captions), True
         format_for(self.path, [*FORMATS], style)
         part = *read_steps(values["steps"]), values["corrections"] == "on", values["after"] == "on"
         return partial(self._write, Trace(run, *part, self._scan), style), False

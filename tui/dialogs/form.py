@@ -1,6 +1,7 @@
 """A keyboard-only form. An error appears beside its field, and nothing else changes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from engine.base.errors import InputError
@@ -9,28 +10,23 @@ from engine.base.options import Option
 from tui.dialogs.dialog import Dialog
 from tui.drawing import styled
 from tui.drawing.styled import Line
+from tui.terminal.base import start_job
 from tui.terminal.keys import Key, pair
-from tui.terminal.workers import start_job
 from tui.widgets.line_edit import LineEdit
 
 T = TypeVar("T")
 
 
+@dataclass(eq=False)
 class FormField(LineEdit):
     """Text, or one of some choices. `words` are offered for a field that takes other text too."""
 
-    def __init__(
-        self,
-        name: str,
-        help: str = "",
-        value: str = "",
-        choices: Sequence[str] = (),
-        unset: str = "",  # what an empty value means
-        words: Sequence[str] = (),
-    ) -> None:
-        super().__init__(value)
-        self.name, self.help, self.unset = name, help, unset
-        self.choices, self.words = choices, words
+    name: str
+    help: str = ""
+    value: str = ""
+    choices: Sequence[str] = ()
+    unset: str = ""  # what an empty value means
+    words: Sequence[str] = ()
 
     @classmethod
     def of(cls, option: Option, value: str) -> "FormField":

@@ -51,9 +51,8 @@ class OpenDialog(Form):
         edited: Sequence[Problem],
         on_open: Callable[[Problem, str], None],
     ) -> None:
-        super().__init__(
-            "Open", [FormField("data", unset="a name, a path, 0110, or rows: 3,3:1 1,1:-1")]
-        )
+        hint = "a name, a path, 0110, or rows: 3,3:1 1,1:-1"
+        super().__init__("Open", [FormField("data", unset=hint)])
         self._problem, self._settings, self._on_open = problem, settings, on_open
         self._edited = {each.source.origin.word: each.source for each in edited}
         self._known = BUILT_IN | dict.fromkeys(self._edited, "edited")
@@ -76,7 +75,7 @@ class OpenDialog(Form):
             name = self._entries[index]
             entry = styled.choice(f" {styled.shorten(name, width - 12):10} ", index == self._chosen)
             rows.append(styled.line(" ", entry, (f" {self._known.get(name, '')}", styled.DIM)))
-        return [[], *rows, *[[]] * (LISTED - len(rows))]
+        return [[], *styled.padded(rows, LISTED)]
 
     def action_pick(self, way: int) -> None:
         self._chosen, self._picked = (self._chosen + way) % max(1, len(self._entries)), True

@@ -91,9 +91,8 @@ class SettingsDialog(Form):
         is_several = names == SEVERAL
         names += [MORE] * is_several
         fields = (field for field in self.shown_fields() if field.name in names)
-        rows = (
-            self.draw_field(field, LABEL_WIDTH, COLUMN_WIDTH - LABEL_WIDTH - 2) for field in fields
-        )
+        value_width = COLUMN_WIDTH - LABEL_WIDTH - 2
+        rows = (self.draw_field(field, LABEL_WIDTH, value_width) for field in fields)
         return [[] if is_several else styled.line((f" {title}", styled.KEY)), *rows]
 
     def content(self, width: int, room: int) -> list[Line]:
@@ -106,9 +105,7 @@ class SettingsDialog(Form):
         kind = wiring_for(self._valid, self._problem.source).kind
         rules = [styled.line((rule, styled.BOLD)) for rule in rules_of(self._valid, kind)]
         below = [[], *styled.wrap_all([self.problem_with(self.active) or about, *rules], width)]
-        focus = next(
-            y for y, line in enumerate(fields) if any(part.text[:1] == ">" for part in line)
-        )
+        focus = [any(part.text[:1] == ">" for part in line) for line in fields].index(True)
         return [*styled.window(fields, focus, max(3, room - len(below))), *below][:room]
 
     def submit(self) -> None:
@@ -116,12 +113,9 @@ class SettingsDialog(Form):
         reads_test = settings.test != old.settings.test
 
         def prepare() -> Problem:
-            source = (
-                with_test_rows(replace(old.source, test=None), settings)
-                if reads_test
-                else old.source
-            )
-            return Problem(source, settings)
+            if reads_test:
+                return Problem(with_test_rows(replace(old.source, test=None), settings), settings)
+            return Problem(old.source, settings)
 
         size = max(len(old.rows) * old.width, settings.rows * settings.dimensions)
         if settings == old.settings:

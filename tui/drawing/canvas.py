@@ -13,13 +13,15 @@ from numpy.typing import NDArray
 from rich.segment import Segment
 from rich.style import Style
 
-from engine.picturing.geometry import NEAR_EDGE, Axis, Field, Floats, Mask, Spot, View
+from engine.base.arrays import Floats, Mask
+from engine.picturing.geometry import NEAR_EDGE, Axis, Field, Spot, View
 from engine.picturing.scene import NO_CLASS, Points
 from engine.picturing.spaces import Kinds
 from tui.drawing import styled
 from tui.drawing.styled import Line
 
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]  # columns and rows
+Overprint = dict[tuple[int, int], tuple[str, Style]]
 BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 EDGE = 1e-9  # so that a line exactly between two cells falls the same way all along
 NEIGHBOURS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
@@ -158,7 +160,7 @@ class Canvas:
                 gaps = np.abs(columns + len(text) / 2 - column) + 3 * np.abs(rows - row)
                 self.write(int(columns[gaps.argmin()]), int(rows[gaps.argmin()]), text, ink)
 
-    def lines(self, overlay: dict[tuple[int, int], tuple[str, Style]] | None = None) -> list[Line]:
+    def lines(self, overlay: Overprint | None = None) -> list[Line]:
         """From the top down. `overlay` has characters to show instead, by column and row."""
         characters = self._characters.tolist()
         looks = (self._papers.astype(np.intp) * 256 + self._inks).tolist()

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.style import Style
 
-from engine.picturing.geometry import Field, Mask
+from engine.base.arrays import Mask
+from engine.picturing.geometry import Field
 from engine.picturing.scene import NO_CLASS, Arrow, Points, Scene
 from engine.picturing.spaces import Kinds
 from tui.drawing import styled
-from tui.drawing.canvas import Canvas, Cells
+from tui.drawing.canvas import Canvas, Cells, Overprint
 from tui.drawing.palette import Palette
 
 MARKS, TEST_MARKS, BOTH = "o*@%&$AHSZ", "x+", "#"
@@ -22,8 +23,6 @@ FEW_POINTS, SOME_POINTS = 16, 50
 LONGEST_NAME = 10  # of a region
 THIN = Style(bold=False)
 
-Overlay = dict[tuple[int, int], tuple[str, Style]]
-
 
 class Drawing(NamedTuple):
     canvas: Canvas
@@ -32,13 +31,13 @@ class Drawing(NamedTuple):
     reach: tuple[int, int]  # how far a mark extends from its cell, across and up
     way_to_line: tuple[int, int] | None  # if the line is out of view: -1, 0 or 1, across and up
 
-    def ring(self, row: int, points: Points, palette: Palette, was_wrong: bool) -> Overlay:
+    def ring(self, row: int, points: Points, palette: Palette, was_wrong: bool) -> Overprint:
         """Brackets round one row's mark."""
         if not self.shown[row]:
             return {}
         (across, up), column, level = self.reach, int(self.cells[0][row]), int(self.cells[1][row])
         kind, ink = int(points.kinds[row]), palette.wrong if was_wrong else palette.ring
-        overlay: Overlay = {}
+        overlay: Overprint = {}
         for y in range(level - up, level + up + 1):
             overlay |= {(column - across - 1, y): ("[", ink), (column + across + 1, y): ("]", ink)}
         if not across:  # its cell may hold other rows too
@@ -96,13 +95,8 @@ def draw_scene(scene: Scene, canvas: Canvas, palette: Palette, marks_grow: bool 
     for row, text in scene.tags:
         if shown[row]:
             column, level = int(cells[0][row]), int(cells[1][row])
-            canvas.label(
-                column + 1,
-                level,
-                text,
-                palette.ring,
-                within=canvas.near(column, level, reach[0] + 6, reach[1] + 1),
-            )
+            near = canvas.near(column, level, reach[0] + 6, reach[1] + 1)
+            canvas.label(column + 1, level, text, palette.ring, within=near)
     for where, label, ink in names:
         row, column = np.argwhere(where)[-1].tolist()
         canvas.label(column, row, label, ink)
@@ -220,9 +214,8 @@ def draw_heads(arrows: Sequence[Arrow], canvas: Canvas, palette: Palette) -> Non
 
 def _draw_head(arrow: Arrow, canvas: Canvas, palette: Palette) -> None:
     (x0, y0), (x1, y1) = canvas.locate(*arrow.start), canvas.locate(*arrow.end)
-    head = (
-        ("<", ">")[bool(x1 > x0)] if abs(x1 - x0) > 2 * abs(y1 - y0) else ("v", "^")[bool(y1 > y0)]
-    )
+    is_flat = abs(x1 - x0) > 2 * abs(y1 - y0)
+    head = (">" if x1 > x0 else "<") if is_flat else ("^" if y1 > y0 else "v")
     along = 0.7 if arrow.role == "change" else 1  # the new w ends at the same spot
     column, row = round(x0 + (x1 - x0) * along), round(y0 + (y1 - y0) * along)
     if 0 <= column < canvas.width and 0 <= row < canvas.height and not canvas.taken[row, column]:
@@ -237,7 +230,6 @@ def _point_to_line(line: Field, canvas: Canvas, palette: Palette) -> tuple[int, 
     arrow = ("", ">", "<")[across] + ("", "^", "v")[up]
     column, row = (across + 1) * canvas.width // 2, (up + 1) * (canvas.height - 1) // 2
     if arrow:
-        canvas.label(
-            column, row, f"{arrow} line" if across < 0 else f"line {arrow}", palette.present
-        )
+        text = f"{arrow} line" if across < 0 else f"line {arrow}"
+        canvas.label(column, row, text, palette.present)
     return across, up

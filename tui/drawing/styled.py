@@ -4,7 +4,7 @@ Text is never parsed as markup, so users' names stay text.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from rich.style import Style
 
 T = TypeVar("T")
 Line = list[Segment]
+Part = str | tuple[str, Style] | Line
 
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 JOINTS = " ───│┘└┴│┐┌┬│┤├┼"  # by the sum of the directions in which lines leave a cell
@@ -31,9 +32,10 @@ BAD = Style(color="red", bold=True)
 MISTAKE = Style(color="red")
 NOTE = Style(color="magenta")
 KEY = Style(color="bright_blue", bold=True)
+TITLE = KEY + CURSOR
 
 
-def line(*parts: str | tuple[str, Style] | Line) -> Line:
+def line(*parts: Part) -> Line:
     segments: Line = []
     for part in parts:
         if isinstance(part, list):
@@ -86,12 +88,12 @@ def spread(left: Line, right: Line, width: int) -> Line:
     return fit(left, width - length(right)) + right
 
 
-def wrap(segments: Line, width: int, indent: str = " ") -> list[Line]:
+def wrap(text: Part, width: int, indent: str = " ") -> list[Line]:
     """Breaks at spaces. No-break spaces hold a formula together where there is room for it."""
     width = max(width - len(indent), 2)
     words: list[Line] = [[]]
-    for text, style, _ in segments:
-        for word in re.findall(r"[^ ]+ *| +", text):
+    for content, style, _ in line(text):
+        for word in re.findall(r"[^ ]+ *| +", content):
             size = cell_len(word.rstrip(" "))
             for piece in _pieces(word, width) if size > width else [word]:
                 words[-1].append(Segment(piece.replace("\u00a0", " "), style))
@@ -100,16 +102,16 @@ def wrap(segments: Line, width: int, indent: str = " ") -> list[Line]:
     lines: list[Line] = [[]]
     used = 0
     for parts in filter(None, words):
-        text = "".join(part.text for part in parts)
-        if used and text.strip() and used + cell_len(text.rstrip()) > width:
+        word = "".join(part.text for part in parts)
+        if used and word.strip() and used + cell_len(word.rstrip()) > width:
             lines.append([])
             used = 0
         lines[-1] += parts
-        used += cell_len(text)
+        used += cell_len(word)
     return [line(indent, each) for each in lines]
 
 
-def wrap_all(paragraphs: Iterable[Line], width: int) -> list[Line]:
+def wrap_all(paragraphs: Iterable[Part], width: int) -> list[Line]:
     return [each for paragraph in paragraphs for each in wrap(paragraph, width)]
 
 
@@ -128,6 +130,23 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int) -> Line:
     while len(parts) > 2 and sum(map(length, parts)) > width + 1:
         del parts[-3]
     return line(*parts)
+
+
+def prompt(label: str, box: Callable[[int], Line], enter_does: str, width: int) -> Line:
+    """A footer in which something is typed. `box` is given the room that it has."""
+    keys = key_hints([("Enter", enter_does), ("Esc", "cancel")], width)
+    room = max(4, width - length(keys) - len(label) - 4)
+    return spread(line((f" {label} ", BOLD), box(room)), keys, width)
+
+
+def flowing(parts: Iterable[Line], width: int) -> list[Line]:
+    """As many to a line as fit, with none broken."""
+    lines: list[Line] = [[]]
+    for part in parts:
+        if length(lines[-1] + part) > width:
+            lines.append([])
+        lines[-1] += part
+    return lines
 
 
 def choice(text: str, picked: bool, style: Style = PLAIN) -> Line:
@@ -158,11 +177,12 @@ def window(items: Sequence[T], focus: int, size: int) -> Sequence[T]:
 
 def centred(block: list[Line], width: int, height: int) -> list[Line]:
     margin, spare = " " * ((width - max(map(length, block))) // 2), max(0, height - len(block))
-    return [
-        *[[]] * (spare // 2),
-        *(line(margin, row) for row in block),
-        *[[]] * (spare - spare // 2),
-    ]
+    return padded([line()] * (spare // 2) + [line(margin, row) for row in block], height)
+
+
+def padded(block: list[Line], height: int) -> list[Line]:
+    """At least so tall."""
+    return block + [[]] * (height - len(block))
 
 
 def side_by_side(left: list[Line], right: list[Line], left_width: int) -> list[Line]:
@@ -170,14 +190,10 @@ def side_by_side(left: list[Line], right: list[Line], left_width: int) -> list[L
 
 
 def beside(left: list[Line], right: list[Line], left_width: int, height: int) -> list[Line]:
-    """Two blocks side by side, with a rule between them."""
-    left, right = (block + [[]] * height for block in (left, right))
-    return [
-        line(fit(left[y], left_width), (_joint(left[y], right[y], not y), DIM), right[y])
-        for y in range(height)
-    ]
-
-
-def _joint(left: Line, right: Line, is_top: bool) -> str:
-    from_left, from_right = (bool(side) and side[0].text == "─ " for side in (left, right))
-    return joint(from_left, from_right, not is_top, True)
+    """Two blocks side by side, with a rule between them that their headings join."""
+    lines: list[Line] = []
+    for one, other in zip(padded(left, height), padded(right, height), strict=False):
+        from_left, from_right = (bool(side) and side[0].text == "─ " for side in (one, other))
+        rule = joint(from_left, from_right, bool(lines), True)
+        lines.append(line(fit(one, left_width), (rule, DIM), other))
+    return lines[:height]

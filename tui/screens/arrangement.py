@@ -22,17 +22,11 @@ def arrange(
     words = 6 if height >= TALL else 5 if height >= 16 else 3
     if not problem.is_perceptron and height >= (24 if large is None else TALL):
         words = 8  # a line for each of three neurons, forward and back
-    middle = Region(0, 1, width, height - 2 - words)
-    return {
-        "status": Region(0, 0, width, 1),
-        **(
-            _arrange_large(middle, large)
-            if large is not None
-            else _arrange_middle(middle, height, problem, trace)
-        ),
-        "explanation": Region(0, middle.bottom, width, words),
-        "keys": Region(0, height - 1, width, 1),
-    }
+    regions = _stack(size.region, status=1, middle=None, explanation=words, keys=1)
+    middle = regions.pop("middle")
+    if large is None:
+        return regions | _arrange_middle(middle, height, problem, trace)
+    return regions | _arrange_large(middle, large)
 
 
 def _arrange_large(room: Region, panels: Container[str]) -> dict[str, Region]:
@@ -61,17 +55,12 @@ def _arrange_middle(
         top, below = room.split_horizontal(max(6, room.height - max(11, flags + chart)))
         left, right = _split(below, min(widest, NARROWEST_TRACE))
         return {"trace": top, **_stack(left, flags=None, chart=chart), **right}
-    needed = trace.natural_width(
-        max(49, room.width * 2 // 5 + 2), min(widest, room.width * 7 // 10)
-    )
-    left, right = _split(room, min(widest, max(NARROWEST_TRACE, needed)))
+    usual, most = max(49, room.width * 2 // 5 + 2), min(widest, room.width * 7 // 10)
+    left, right = _split(room, min(widest, max(NARROWEST_TRACE, trace.natural_width(usual, most))))
     if is_tall:
         return {**_stack(left, trace=None, flags=flags, chart=chart), **right}
-    return {
-        **_stack(left, trace=None, flags=flags),
-        **right,
-        **_stack(right["plot"], plot=None, chart=chart),
-    }
+    right |= _stack(right["plot"], plot=None, chart=chart)
+    return _stack(left, trace=None, flags=flags) | right
 
 
 def _split(room: Region, left_width: int) -> tuple[Region, dict[str, Region]]:

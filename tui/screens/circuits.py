@@ -13,10 +13,10 @@ from tui.dialogs.form import FormField, Question
 from tui.drawing import styled
 from tui.drawing.palette import palette_for
 from tui.drawing.styled import Line
-from tui.screens.side_screen import SHARED_KEYS, SideScreen
+from tui.screens.side_screen import SideScreen, side_keys
+from tui.terminal.base import start_job
 from tui.terminal.keys import Key, pair
-from tui.terminal.workers import start_job
-from tui.widgets.diagram import draw_addition, draw_layers, draw_truth_table, draw_wiring
+from tui.widgets.diagram import draw_addition, draw_truth_table, draw_two_layers, draw_wiring
 from tui.widgets.planes import draw_planes
 
 TABS = {
@@ -39,20 +39,14 @@ def _build(tab: str, table: str, learned: bool) -> Circuit:
 
 class CircuitsScreen(SideScreen):
     KEYS = (
-        pair(
-            "tab,right_square_bracket",
-            "shift+tab,left_square_bracket",
-            "tab",
-            "Next, previous circuit",
-            ("Tab", "circuit"),
-        ),
+        pair("tab,]", "shift+tab,[", "tab", "Next, previous circuit", ("Tab", "circuit")),
         Key("1", "toggle_input(0)", "Toggle the first input; 2 the second, and so on"),
         *(Key(str(n + 1), f"toggle_input({n})") for n in range(1, MAX_TABLE_INPUTS)),
         pair("right,space", "left", "across", "Next, previous pattern; or the adder's bit"),
         pair("down,j", "up,k", "pick", "Next, previous neuron", ("Up/Down", "neuron")),
         Key("enter", "edit", "Type the adder's numbers, or a truth table"),
         Key("l", "learned", "Swap hand-set gates for learned ones"),
-        *SHARED_KEYS,
+        *side_keys(),
     )
 
     def __init__(self, problem: Problem, braille: bool) -> None:
@@ -112,16 +106,12 @@ class CircuitsScreen(SideScreen):
 
     async def action_edit(self) -> None:
         if self._tab == "add":
-            fields = [
-                FormField(name, value=str(n)) for name, n in zip("ab", self._addends, strict=True)
-            ]
-            question = Question(
-                f"Add two numbers below {2**ADDER_BITS:,}", fields, self._set_addends
-            )
+            fields = [FormField("ab"[n], value=str(self._addends[n])) for n in (0, 1)]
+            title, accept = f"Add two numbers below {2**ADDER_BITS:,}", self._set_addends
         else:
             fields = [FormField("table", value=self._table)]
-            question = Question("A truth table's output column", fields, self._set_table)
-        await self.app.push_screen(question)
+            title, accept = "A truth table's output column", self._set_table
+        await self.app.push_screen(Question(title, fields, accept))
 
     def _set_addends(self, values: dict[str, str]) -> None:
         self._addends = [circuits.read_addend(values[name], ADDER_BITS) for name in "ab"]
@@ -151,7 +141,7 @@ class CircuitsScreen(SideScreen):
             below = draw_truth_table(circuit, bits, width)
         signals = fire(circuit, bits)
         if self._tab == "table":
-            diagram = draw_layers(circuit, signals, self._picked, room - len(below))
+            diagram = draw_two_layers(circuit, signals, self._picked, room - len(below))
         else:
             diagram = draw_wiring(circuit, signals, self._picked, width)
         if self._tab == "xor":
@@ -169,7 +159,7 @@ class CircuitsScreen(SideScreen):
         ]
 
     def _draw_tabs(self, width: int) -> Line:
-        styles = {self._tab: styled.KEY + styled.CURSOR}
+        styles = {self._tab: styled.TITLE}
         tabs = [(f" {name} ", styles.get(tab, styled.DIM)) for tab, name in TABS.items()]
         offer = " use hand-set " if self._learned else " learn the gates "
         switch = styled.line(("l", styled.KEY), offer) if width >= 76 else []

@@ -15,19 +15,19 @@ from engine.playback.events import Event, Moved
 from engine.playback.player import Player
 from engine.writing.results import csv_line
 from engine.writing.saving import format_for, write_lines
+from tui.dialogs.export import SaveDialog, Write
 from tui.dialogs.form import FormField
-from tui.dialogs.saving import SaveDialog, Write
 from tui.drawing import styled
 from tui.drawing.scenes import mark_of
 from tui.drawing.styled import Line
 from tui.screens.listener import Listener
-from tui.screens.side_screen import SHARED_KEYS, SideScreen
+from tui.screens.side_screen import SideScreen, side_keys
 from tui.terminal.keys import Key, pair
 from tui.widgets.explanation import fitted_ending
+from tui.widgets.flags import LISTED_INPUTS
 from tui.widgets.line_edit import LineEdit
 from tui.widgets.plot import Focus, Plotter, subject_of
 
-LISTED_INPUTS = 4
 WORDS_HEIGHT = 3
 
 
@@ -51,13 +51,10 @@ class EditorScreen(SideScreen, Listener):
         Key("x,delete", "delete", "Delete it"),
         Key("enter", "retype", "Type it anew"),
         pair("J", "K", "reorder", "Move it later, earlier"),
-        pair("plus,equals_sign", "minus", "resize", "Larger, smaller nudges"),
+        pair("+,=", "-", "resize", "Larger, smaller nudges"),
         Key("u,ctrl+z", "undo", "Undo", ("u", "undo")),
         Key("s,ctrl+s", "save", "Save as CSV", ("s", "save")),
-        *(
-            key._replace(help="Back to the run, with these rows") if key.keys == "escape" else key
-            for key in SHARED_KEYS
-        ),
+        *side_keys("Back to the run, with these rows"),
     )
 
     def __init__(
@@ -166,8 +163,7 @@ class EditorScreen(SideScreen, Listener):
         plot = self._plotter.draw(subject, focus, size) if size[0] >= 20 else []
         state = "edited" if draft.is_changed else "as opened"
         title = styled.line(
-            (" edit ", styled.KEY + styled.CURSOR),
-            f"  {counted(len(draft.points), 'row')}, {state}",
+            (" edit ", styled.TITLE), f"  {counted(len(draft.points), 'row')}, {state}"
         )
         return [
             title,
@@ -180,32 +176,28 @@ class EditorScreen(SideScreen, Listener):
         draft = self._draft
         shown = styled.window(range(len(draft.points)), draft.cursor, height - 2)
         table = [["", *(styled.shorten(name, 8) for name in draft.inputs[:LISTED_INPUTS])]]
-        table += [
-            [str(row + 1), *(brief(x, 7) for x in draft.points[row].x[:LISTED_INPUTS])]
-            for row in shown
-        ]
+        for row in shown:
+            table.append(
+                [str(row + 1), *(brief(x, 7) for x in draft.points[row].x[:LISTED_INPUTS])]
+            )
         header, *texts = styled.tabulate(table, 2)
         lines = [[], styled.line((f" {header}  {'class':12}", styled.BOLD))]
         for row, text in zip(shown, texts, strict=True):
             kind = draft.points[row].kind
             palette, drawn = self._plotter.palette, 0 if self.problem.wiring.has_values else kind
             mark = mark_of(drawn), palette.silent + palette.ink(drawn)
-            label = styled.shorten(draft.labels[kind], 10)
-            lines.append(
-                styled.line(styled.choice(text, row == draft.cursor), "  ", mark, f" {label}")
-            )
+            label = " " + styled.shorten(draft.labels[kind], 10)
+            lines.append(styled.line(styled.choice(text, row == draft.cursor), "  ", mark, label))
         return lines
 
     def _draw_outcome(self, width: int) -> list[Line]:
         if self._error:
-            return styled.wrap(styled.line((self._error, styled.BAD)), width)
+            return styled.wrap((self._error, styled.BAD), width)
         if not self._moved.at_end:
             return [styled.line((" Training…", styled.DIM))]
         return fitted_ending(self._moved, width, WORDS_HEIGHT, with_keys=False)
 
     def footer(self, width: int) -> Line:
-        if not self._typing:
-            return super().footer(width)
-        keys = styled.key_hints([("Enter", "done"), ("Esc", "cancel")], width)
-        box = self._typing[0].draw(max(4, width - styled.length(keys) - 16))
-        return styled.spread(styled.line((" inputs:class ", styled.BOLD), box), keys, width)
+        if self._typing:
+            return styled.prompt("inputs:class", self._typing[0].draw, "done", width)
+        return super().footer(width)

@@ -7,7 +7,7 @@ from textual.screen import Screen
 
 from engine.playback.events import Event
 from engine.playback.player import Player
-from tui.terminal.workers import start_job
+from tui.terminal.base import start_job
 
 
 class Training(Message, bubble=False):

@@ -1,7 +1,4 @@
-"""The main screen: keys call the player, or open a dialog or another screen.
-
-Those are imported on first use, to keep the first frame early.
-"""
+"""The main screen: keys call the player, or open a dialog or another screen."""
 
 import re
 from collections.abc import Callable
@@ -15,11 +12,19 @@ from engine.learning.state import NEVER, Until
 from engine.picturing.choice import LAYERS
 from engine.playback.events import Event
 from engine.playback.player import Player
+from engine.proofs.margin import margin_of_run
+from tui.dialogs.export import ExportDialog
+from tui.dialogs.help import Reader, help_dialog
+from tui.dialogs.settings import SettingsDialog
 from tui.drawing import styled
 from tui.drawing.styled import Line
+from tui.screens.circuits import CircuitsScreen
+from tui.screens.editor import EditorScreen
 from tui.screens.run_screen import VIEW_KEYS, RunScreen
+from tui.screens.sweep import SweepScreen
+from tui.screens.tune import TuneScreen
+from tui.terminal.base import start_job
 from tui.terminal.keys import HELP, QUIT, Key, bindings, pair
-from tui.terminal.workers import start_job
 from tui.widgets.explanation import whole_explanation
 from tui.widgets.line_edit import LineEdit
 from tui.widgets.plot import Plotter
@@ -28,12 +33,12 @@ KEY_GROUPS = {
     "Move": (
         pair("j,down,right", "k,up,left", "step", "Step on, back; or arrows"),
         pair("n", "N", "correction", "Next, previous correction"),
-        pair("right_square_bracket", "left_square_bracket", "epoch", "Next, previous epoch's end"),
+        pair("]", "[", "epoch", "Next, previous epoch's end"),
         pair("pagedown", "pageup", "page", "A page on, back"),
         pair("G,end", "g,home", "jump", "To the end, the start"),
-        Key("colon", "go_to", "Go to a step"),
+        Key(":", "go_to", "Go to a step"),
         Key("space", "play", "Play, or pause"),
-        pair("plus,equals_sign", "minus", "speed", "Faster, slower"),
+        pair("+,=", "-", "speed", "Faster, slower"),
         Key("escape", "stop"),
     ),
     "Look": (
@@ -60,27 +65,11 @@ KEY_GROUPS = {
     "Leave": (HELP, QUIT._replace(help="Quit, and print the way back")),
 }
 KEYS = [key for group in KEY_GROUPS.values() for key in group]
-_MOVING = {"j/k": "step", "n": "next mistake", "u": "before/after"}
 FOOTERS = {
-    "start": {
-        "j": "step",
-        "Space": "play",
-        "o": "open",
-        "s": "settings",
-        "p": "practise",
-        "v": "plot",
-    },
-    "middle": {**_MOVING, "v": "large plot", "w": "why"},
-    "large": {"j/k": "step", "v": "back", "b": "braille", "z/Z": "zoom", **_MOVING},
-    "end": {
-        "g": "start",
-        "w": "why",
-        "o": "open",
-        "d": "edit",
-        "s": "settings",
-        "e": "export",
-        "x": "sweep",
-    },
+    "start": "j step, Space play, o open, s settings, p practise, v plot",
+    "middle": "j/k step, n next mistake, u before/after, v large plot, w why",
+    "large": "j/k step, v back, b braille, z/Z zoom, n next mistake, u before/after",
+    "end": "g start, w why, o open, d edit, s settings, e export, x sweep",
 }
 LONGEST_STEP = 18  # digits
 
@@ -97,16 +86,11 @@ class MainScreen(RunScreen, inherit_bindings=False):
         self._advised: dict[Problem, Settings] = {}  # with the settings from before the advice
 
     def draw_keys(self, width: int) -> Line:
-        if self._step_wanted:
-            typed = styled.line(
-                (" Go to step ", styled.BOLD), self._step_wanted.draw(LONGEST_STEP + 1)
-            )
-            return styled.spread(
-                typed, styled.key_hints([("Enter", "go"), ("Esc", "cancel")], width), width
-            )
+        if edit := self._step_wanted:
+            return styled.prompt("Go to step", lambda _: edit.draw(LONGEST_STEP + 1), "go", width)
         moment = "end" if self.moved.at_end else "middle" if self.moved.step else "start"
-        hints = FOOTERS["large" if self.large_plot else moment].items()
-        return styled.key_hints([*hints, ("?", "help"), ("q", "quit")], width)
+        hints = f"{FOOTERS['large' if self.large_plot else moment]}, ? help, q quit".split(", ")
+        return styled.key_hints((hint.partition(" ")[::2] for hint in hints), width)
 
     def load(self, problem: Problem, remark: str = "", at: int = 0) -> None:
         self.player.load(problem, at)
@@ -183,20 +167,14 @@ class MainScreen(RunScreen, inherit_bindings=False):
         moved = self.player.position()
         must_wait = moved.at_end and (moved.is_advising or not moved.ending)
         self._awaited = partial(self.action_advice, as_network) if must_wait else None
-        offers = (
-            each
-            for each in moved.offers
-            if each and (each.end.problem.wiring.hidden or not as_network)
-        )
-        if advice := next(offers, None):
-            self._advised = {advice.end.problem: self._own_settings}
-            now = f"Now with {' '.join(advice.flags)}."
-            if advice.end.problem.wiring.hidden and not moved.problem.wiring.hidden:
-                self.load(advice.end.problem, f"{now} Space plays; j steps; s changes it back.")
+        offers = [(" ".join(flags), end.problem) for flags, end in filter(None, moved.offers)]
+        if offers := [offer for offer in offers if offer[1].wiring.hidden or not as_network]:
+            flags, problem = offers[0]
+            self._advised, now = {problem: self._own_settings}, f"Now with {flags}."
+            if problem.wiring.hidden and not moved.problem.wiring.hidden:
+                self.load(problem, f"{now} Space plays; j steps; s changes it back.")
             else:
-                self.load(
-                    advice.end.problem, f"{now} g goes to the start; s changes it back.", NEVER
-                )
+                self.load(problem, f"{now} g goes to the start; s changes it back.", NEVER)
         elif not must_wait:
             what = "H takes the hidden layer" if as_network else "a takes the advice"
             where = "This ending offers none." if moved.at_end else "G goes there."
@@ -214,32 +192,22 @@ class MainScreen(RunScreen, inherit_bindings=False):
     # Dialogs
 
     async def action_help(self) -> None:
-        from tui.dialogs.help import LEGEND, help_dialog
-
-        await self.open(help_dialog(KEY_GROUPS, LEGEND))
+        await self.open(help_dialog(KEY_GROUPS, with_legend=True))
 
     async def action_why(self) -> None:
-        from engine.proofs.margin import Margin, margin_of_run
-        from tui.dialogs.reader import Reader
-
         moved = self.player.position()
-
-        def text(margin: Margin | None, width: int) -> list[Line]:
-            return whole_explanation(moved, margin, width)
 
         async def measure() -> None:
             shown = moved.kept if moved.kept and moved.at_end else moved.weights
-            margin = await in_background(
-                partial(margin_of_run, moved.problem, shown, bool(moved.float_note))
-            )
-            reader.replace_text(partial(text, margin))
+            work = partial(margin_of_run, moved.problem, shown, bool(moved.float_note))
+            reader.replace_text(partial(whole_explanation, moved, await in_background(work)))
 
-        await self.open(reader := Reader("Why", partial(text, None)))
+        await self.open(reader := Reader("Why", partial(whole_explanation, moved, None)))
         if moved.problem.is_perceptron:
             start_job(reader, measure)
 
     async def action_open(self) -> None:
-        from tui.dialogs.opening import OpenDialog
+        from tui.dialogs.opening import OpenDialog  # with the readers, which would delay the start
 
         await self.open(
             OpenDialog(self.player.problem, self._own_settings, self.unsaved, self.load)
@@ -251,15 +219,10 @@ class MainScreen(RunScreen, inherit_bindings=False):
         await self.open(ColumnsDialog(path, choices, settings, self.load))
 
     async def action_settings(self) -> None:
-        from tui.dialogs.settings import SettingsDialog
-
-        await self.open(
-            SettingsDialog(self.player.problem, partial(self.load, at=self.player.state.step))
-        )
+        load_here = partial(self.load, at=self.player.state.step)
+        await self.open(SettingsDialog(self.player.problem, load_here))
 
     async def action_export(self) -> None:
-        from tui.dialogs.export import ExportDialog
-
         self.show(self.player.position())
         problem, step = self.player.problem, self.player.state.step
         await self.open(ExportDialog(self.app, self.remark, problem, self.player.fork, step))
@@ -270,8 +233,6 @@ class MainScreen(RunScreen, inherit_bindings=False):
         return Plotter(self.app.charset.colours, self.plotter.braille)
 
     async def action_tune(self) -> None:
-        from tui.screens.tune import TuneScreen
-
         problem, weights = self.player.problem, self.player.position().weights
         if problem.is_perceptron:
             await self.open(TuneScreen(problem, weights, self._own_plotter(), self.load))
@@ -279,13 +240,9 @@ class MainScreen(RunScreen, inherit_bindings=False):
             self.remark("t tunes one threshold neuron by hand; s sets the start of these.")
 
     async def action_circuits(self) -> None:
-        from tui.screens.circuits import CircuitsScreen
-
         await self.open(CircuitsScreen(self.player.problem, self.plotter.braille))
 
     async def action_edit(self) -> None:
-        from tui.screens.editor import EditorScreen
-
         before = [*self.unsaved]
 
         def changed(problem: Problem, is_saved: bool) -> None:
@@ -298,8 +255,6 @@ class MainScreen(RunScreen, inherit_bindings=False):
             self.remark(str(error))
 
     async def action_sweep(self) -> None:
-        from tui.screens.sweep import SweepScreen
-
         await self.open(SweepScreen(self.player.problem, self.load))
 
     async def action_practise(self) -> None:

@@ -151,15 +151,10 @@ class PracticeScreen(RunScreen, inherit_bindings=False):
             room = height - 2 - len(said)
             step = step[: max(0, room)]
             return [heading, *step, *earlier[: max(0, room - len(step))], asking, *said]
-        verdict = styled.line(
-            (f"You got {self._score} steps right. ", styled.BOLD), self._score.review()
-        )
-        again = styled.line(
-            outcome_sentence(end) if end else "",
-            " Press ",
-            ("n", styled.KEY),
-            " for a new exercise.",
-        )
+        score = f"You got {self._score} steps right. ", styled.BOLD
+        verdict = styled.line(score, self._score.review())
+        outcome = outcome_sentence(end) if end else ""
+        again = styled.line(outcome, " Press ", ("n", styled.KEY), " for a new exercise.")
         return [heading, *styled.wrap_all([verdict, again], width)]
 
     def _draw_step(self, quiz: Quiz) -> Line:
@@ -187,7 +182,7 @@ class PracticeScreen(RunScreen, inherit_bindings=False):
 
     def _draw_answers(self, quiz: Quiz, width: int) -> list[Line]:
         """The answers so far, and then the question."""
-        question, lines = quiz.question, [styled.line()]
+        question = quiz.question
         assert question is not None
         is_weight = question.stage == "new"
         asking = styled.line(
@@ -196,8 +191,4 @@ class PracticeScreen(RunScreen, inherit_bindings=False):
         )
         answers = zip(quiz.questions, quiz.answers, strict=False)
         done = [styled.line((f" {q.name} = {answer}  ", styled.GOOD)) for q, answer in answers]
-        for part in (*done, asking):
-            if styled.length(styled.line(lines[-1], part)) > width:
-                lines.append(styled.line())
-            lines[-1] = styled.line(lines[-1], part)
-        return lines
+        return styled.flowing([*done, asking], width)

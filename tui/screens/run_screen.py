@@ -21,11 +21,10 @@ from tui.widgets.chart import draw_chart
 from tui.widgets.explanation import draw_explanation
 from tui.widgets.flags import draw_flags
 from tui.widgets.panel import Panel
-from tui.widgets.plot import Focus, Plotter, draw_layers, focus_of, subject_of
+from tui.widgets.plot import Focus, Plotter, draw_layer_keys, draw_update, focus_of, subject_of
 from tui.widgets.status import activity, draw_status
 from tui.widgets.trace import TraceTable
 from tui.widgets.trace_columns import TraceColumns
-from tui.widgets.update import draw_update
 
 STEPS_MEASURED = 48  # for the width that a run's trace needs
 
@@ -46,18 +45,12 @@ class RunScreen(Listener, inherit_bindings=False):
         self._regions: dict[str, Region] = {}
         self.table = TraceTable()
         drawings = {
-            "status": lambda width, _: [
-                draw_status(self.moved, self.activity(), width, self.conceals)
-            ],
+            "status": self._draw_status,
             "flags": self._draw_flags,
             "divider": self._draw_divider,
             "plot": self._draw_plot,
-            "update": lambda *size: (
-                draw_update(step, plotter.palette, plotter.braille, *size)
-                if (step := self.moved.step) and self._is_updating
-                else []
-            ),
-            "layers": lambda *_: draw_layers(self.choice, self.moved.problem),
+            "update": self._draw_update,
+            "layers": lambda *_: draw_layer_keys(self.choice, self.moved.problem),
             "hidden": self._draw_hidden_plane,
             "chart": self._draw_chart,
             "explanation": self.draw_words,
@@ -165,20 +158,23 @@ class RunScreen(Listener, inherit_bindings=False):
         subject = subject._replace(conceals=self.hides_line)
         return self.plotter.draw(subject, self.current(), (width, height), aside)
 
+    def _draw_status(self, width: int, _: int) -> list[Line]:
+        return [draw_status(self.moved, self.activity(), width, self.conceals)]
+
+    def _draw_update(self, width: int, height: int) -> list[Line]:
+        step, plotter = self.moved.step if self._is_updating else None, self.plotter
+        return draw_update(step, plotter.palette, plotter.braille, width, height) if step else []
+
     def _draw_hidden_plane(self, width: int, height: int) -> list[Line]:
-        moved, plotter = (
-            self.moved,
-            Plotter(self.app.charset.colours, self.plotter.braille, HiddenPlane),
-        )
-        subject = subject_of(moved, Choice())._replace(conceals=self.hides_line)
-        plotter.aim(moved.problem, [] if self.hides_line else [moved.weights])
+        """Its rows move with the weights, so no view or picture is worth keeping."""
+        plotter = Plotter(self.app.charset.colours, self.plotter.braille, HiddenPlane)
+        subject = subject_of(self.moved, Choice())._replace(conceals=self.hides_line)
+        plotter.aim(subject.problem, [] if self.hides_line else [subject.weights])
         return plotter.draw(subject, self.current(), (width, height))
 
     def _draw_chart(self, width: int, height: int) -> list[Line]:
-        moved = self.moved
-        return draw_chart(
-            moved.problem, moved.bars, moved.state.epoch, (width, height), self.conceals
-        )
+        moved, size = self.moved, (width, height)
+        return draw_chart(moved.problem, moved.bars, moved.state.epoch, size, self.conceals)
 
     def _draw_divider(self, _: int, height: int) -> list[Line]:
         divider, regions = self._regions.get("divider", Region()), self._regions.values()
@@ -197,7 +193,7 @@ class RunScreen(Listener, inherit_bindings=False):
 
     def _draw_too_small(self, width: int, _: int) -> list[Line]:
         text = f"step {self.player.state.step}. Too small; 80x24 shows all. q quits."
-        return styled.wrap(styled.line(text), width, indent="")
+        return styled.wrap(text, width, indent="")
 
     # Keys
 

@@ -1,7 +1,7 @@
 """What the screens beside the run share: a footer, help and export."""
 
 from engine.learning.problem import Problem
-from tui.dialogs.dialog import Overlay
+from tui.dialogs.dialog import OnePanel
 from tui.dialogs.export import ExportDialog
 from tui.dialogs.help import help_dialog
 from tui.drawing import styled
@@ -9,15 +9,13 @@ from tui.drawing.styled import Line
 from tui.terminal.base import TerminalApp
 from tui.terminal.keys import HELP, QUIT, Key
 
-SHARED_KEYS = (
-    Key("e", "export", "Export this screen"),
-    Key("escape", "close", "Back, leaving the run as it was", ("Esc", "back")),
-    HELP,
-    QUIT._replace(hint=None),
-)
+
+def side_keys(leaving: str = "Back, leaving the run as it was") -> tuple[Key, ...]:
+    back = Key("escape", "close", leaving, ("Esc", "back"))
+    return Key("e", "export", "Export this screen"), back, HELP, QUIT._replace(hint=None)
 
 
-class SideScreen(Overlay):
+class SideScreen(OnePanel):
     app: TerminalApp
     problem: Problem
     _remark = ""  # stands in for the footer until the next key
@@ -33,7 +31,7 @@ class SideScreen(Overlay):
 
     def draw(self, width: int, height: int) -> list[Line]:
         room = max(0, height - 1)
-        return [*[*self.body(width, room), *[[]] * room][:room], self.footer(width)]
+        return [*styled.padded(self.body(width, room), room)[:room], self.footer(width)]
 
     def remark(self, text: str) -> None:
         self._remark = text

@@ -1,24 +1,29 @@
 """Many runs of the present problem, side by side. Any of them opens in the stepper."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from engine.base.errors import InputError
 from engine.base.jobs import in_background
 from engine.base.numbers import rounded
 from engine.learning.problem import Problem
-from engine.sweeps import Group, Sweep, Trial
+from engine.sweeps import Sweep, Trial
 from engine.writing.results import columns_of_text
 from engine.writing.sweep_reports import MEASURES, bars, histograms, summary_rows
 from tui.dialogs.form import FormField, Question
 from tui.drawing import styled
 from tui.drawing.styled import Line
-from tui.screens.side_screen import SHARED_KEYS, SideScreen
+from tui.screens.side_screen import SideScreen, side_keys
+from tui.terminal.base import start_job
 from tui.terminal.keys import Key, pair
-from tui.terminal.workers import start_job
 from tui.widgets.chart import BAR
 
 LISTED_GROUPS = 5
-PAGE = 10
+PAGE_OF_RUNS = 10
+UNSET = {
+    "vary": "nothing; or rate=0.1,1 keep=last,best",
+    "runs": "100 in each group, each with its own seed",
+}
 
 
 class SweepScreen(SideScreen):
@@ -29,7 +34,7 @@ class SweepScreen(SideScreen):
         pair("right,tab", "left,shift+tab", "group", "Next, previous group", ("Tab", "group")),
         Key("enter", "open", "Open this run in the stepper", ("Enter", "open it")),
         Key("s", "settings", "Choose what to vary, and how many runs", ("s", "change the sweep")),
-        *SHARED_KEYS,
+        *side_keys(),
     )
 
     def __init__(self, problem: Problem, on_open: Callable[[Problem, str], None]) -> None:
@@ -48,10 +53,7 @@ class SweepScreen(SideScreen):
 
     def _catch_up(self) -> None:
         """Copies the results, since the job goes on adding to the originals."""
-        self._done = [
-            Group(each.varied, each.source, each.settings, [*each.trials])
-            for each in self._sweep.groups
-        ]
+        self._done = [replace(each, trials=[*each.trials]) for each in self._sweep.groups]
         self.redraw()
 
     def on_mount(self) -> None:
@@ -71,9 +73,8 @@ class SweepScreen(SideScreen):
     def _trials(self) -> list[Trial]:
         """The worst first."""
         measure = self._sweep.measure
-        return sorted(
-            self._done[self._group].trials, key=lambda trial: -(getattr(trial, measure) or 0)
-        )
+        trials = self._done[self._group].trials
+        return sorted(trials, key=lambda trial: -(getattr(trial, measure) or 0))
 
     # Keys
 
@@ -81,7 +82,7 @@ class SweepScreen(SideScreen):
         self._picked = max(0, min(self._picked + way, len(self._done[self._group].trials) - 1))
 
     def action_page(self, way: int) -> None:
-        self.action_pick(way * PAGE)
+        self.action_pick(way * PAGE_OF_RUNS)
 
     def action_jump(self, way: int) -> None:
         self.action_pick(way * self._sweep.runs)
@@ -93,9 +94,8 @@ class SweepScreen(SideScreen):
         if trials := self._trials:
             group, seed = self._done[self._group], trials[self._picked].seed
             varied = f"{group.label}, " if group.varied else ""
-            self._on_open(
-                group.problem(seed), f"From the sweep: {varied}seed {seed}. G goes to its end."
-            )
+            remark = f"From the sweep: {varied}seed {seed}. G goes to its end."
+            self._on_open(group.problem(seed), remark)
             self.action_close()
 
     async def action_settings(self) -> None:
@@ -103,32 +103,22 @@ class SweepScreen(SideScreen):
             self._plan(values)
             self.on_mount()
 
-        fields = [
-            FormField(
-                "vary", value=self._asked["vary"], unset="nothing; or rate=0.1,1 keep=last,best"
-            ),
-            FormField(
-                "runs", value=self._asked["runs"], unset="100 in each group, each with its own seed"
-            ),
-        ]
+        fields = [FormField(name, value=self._asked[name], unset=UNSET[name]) for name in UNSET]
         await self.app.push_screen(Question("Sweep", fields, accept))
 
     # Drawing
 
     def body(self, width: int, height: int) -> list[Line]:
         sweep, done = self._sweep, sum(len(group.trials) for group in self._done)
-        state = (
-            (f"{done:,} runs ", styled.GOOD)
-            if done == sweep.total
-            else (f"{done:,} of {sweep.total:,} runs ", styled.NOTE)
-        )
-        title = styled.line((" sweep ", styled.KEY + styled.CURSOR), f"  {self.problem.data.name}")
+        state = f"{done:,} of {sweep.total:,} runs ", styled.NOTE
+        state = (f"{done:,} runs ", styled.GOOD) if done == sweep.total else state
+        title = styled.line((" sweep ", styled.TITLE), f"  {self.problem.data.name}")
         lines = [styled.spread(title, styled.line(state), width)]
         if done:
             lines += self._draw_groups(width)
             lines += self._draw_runs(width, height - len(lines))
         if self._error:
-            lines[1:] = styled.wrap(styled.line((self._error, styled.BAD)), width)
+            lines[1:] = styled.wrap((self._error, styled.BAD), width)
         return lines
 
     def _draw_groups(self, width: int) -> list[Line]:
@@ -139,39 +129,31 @@ class SweepScreen(SideScreen):
             styled.heading("groups", width, "mean (standard deviation)"),
             styled.line((f" {header}", styled.BOLD)),
         ]
-        lines += [
-            styled.choice(row, index == self._group) for index, row in zip(shown, rows, strict=True)
-        ]
+        lines += map(styled.choice, rows, (index == self._group for index in shown))
         label = min(width // 3, max(len(group.label) for group in groups))
         room = max(4, width - label - 4)
         low, high, _, counts = histograms(groups, measure, room)
         lines.append(styled.heading(f"{MEASURES[measure]} in each run", width))
         for group, own in zip(groups, counts, strict=True):
-            lines.append(
-                styled.line(
-                    f" {styled.shorten(group.label, label):{label}}  ", (bars(own, room), BAR)
-                )
-            )
+            name = f" {styled.shorten(group.label, label):{label}}  "
+            lines.append(styled.line(name, (bars(own, room), BAR)))
         least, span = rounded(low, 4), len(bars(counts[0], room))
-        scale = (
-            f"{least} {rounded(high, 4):>{max(0, span - len(least) - 1)}}" if high > low else least
-        )
+        most = rounded(high, 4).rjust(span - len(least) - 1)
+        scale = f"{least} {most}" if high > low else least
         return [*lines, styled.line((" " * (label + 3) + scale, styled.DIM))]
 
     def _draw_runs(self, width: int, height: int) -> list[Line]:
         trials, measure = self._trials, MEASURES[self._sweep.measure]
         shown = styled.window(range(len(trials)), self._picked, height - 2)
-        has_test = any(trial.test_error is not None for trial in trials[:1])
-        table = [[name.replace("_", " ") for name in Trial._fields[: 6 + has_test]]]
-        for seed, outcome, *figures in (trials[index][:7] for index in shown):
-            cells = (
-                f"{n:,}" if isinstance(n, int) else rounded(n, 3) for n in figures if n is not None
-            )
-            table.append([str(seed), outcome, *cells])
+        table = [["seed", "outcome", "epochs", "steps", "corrections", "wrong"]]
+        table[0] += ["test error"] if trials and trials[0].test_error is not None else []
+        for trial in (trials[index] for index in shown):
+            counts = trial.epochs, trial.steps, trial.corrections, trial.wrong
+            error = [] if trial.test_error is None else [rounded(trial.test_error, 3)]
+            table.append([str(trial.seed), trial.outcome, *(f"{n:,}" for n in counts), *error])
         header, *rows = styled.tabulate(table, 3)
         title = styled.heading(f"runs, most {measure} first", width)
-        picked = (
-            styled.choice(f" {row} ", index == self._picked)
-            for index, row in zip(shown, rows, strict=True)
+        picked = map(
+            styled.choice, (f" {row} " for row in rows), (n == self._picked for n in shown)
         )
         return [title, styled.line((f"  {header}", styled.BOLD)), *picked]

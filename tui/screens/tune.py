@@ -7,6 +7,7 @@ from functools import partial
 
 from engine.base.errors import InputError
 from engine.base.numbers import Exact, brief, parse, show
+from engine.circuits import GATE_SETTINGS
 from engine.data.dataset import Dataset
 from engine.data.gates import HAND_SET, gate
 from engine.explaining.arithmetic import equation, firing_rule
@@ -18,7 +19,7 @@ from engine.learning.state import Weights
 from engine.picturing.scene import Subject
 from tui.drawing import styled
 from tui.drawing.styled import Line
-from tui.screens.side_screen import SHARED_KEYS, SideScreen
+from tui.screens.side_screen import SideScreen, side_keys
 from tui.terminal.keys import Key, pair
 from tui.widgets.line_edit import LineEdit
 from tui.widgets.neuron import draw_neuron, draw_patterns
@@ -36,7 +37,7 @@ class TuneScreen(SideScreen):
         Key("s", "nudge_size", "Change the size of a nudge"),
         *(Key(name[0], f"load('{name}')", f"Load the classic {name.upper()}") for name in HAND_SET),
         Key("enter", "enter", "Start learning from these weights", ("Enter", "learn from here")),
-        *SHARED_KEYS,
+        *side_keys(),
     )
 
     def __init__(
@@ -112,9 +113,7 @@ class TuneScreen(SideScreen):
 
     def action_load(self, name: str) -> None:
         (weights, bias), old = HAND_SET[name], self.problem.settings
-        classic = Settings(
-            rate=old.rate, bias=0, at_zero="silent", fixed=old.fixed, float=old.float
-        )
+        classic = GATE_SETTINGS._replace(rate=old.rate, fixed=old.fixed, float=old.float)
         self._typed, self._picked = None, min(self._picked, len(weights))
         self._set(gate(name), classic.starting_from(tuple(map(parse, (*weights, bias)))))
         self._plotter.aim(self.problem, [])
@@ -143,7 +142,7 @@ class TuneScreen(SideScreen):
         loads = styled.key_hints([(name[0], name.upper()) for name in HAND_SET], width)
         nudge = styled.key_hints([("s", f"nudge size: {show(NUDGES[self._nudge])}")], width)
         return [
-            styled.line((" by hand ", styled.KEY + styled.CURSOR), f"  {line}"),
+            styled.line((" by hand ", styled.TITLE), f"  {line}"),
             *styled.beside(left, plot, split, middle),
             styled.heading(firing_rule(problem.settings), width, style=styled.PLAIN),
             styled.line(" ", (self._error, styled.BAD) if self._error else self._verdict(weights)),
@@ -152,12 +151,9 @@ class TuneScreen(SideScreen):
 
     def _verdict(self, weights: Weights) -> Line:
         problem, name = self.problem, self.problem.data.name
-        score = styled.line((f"All of {name} is right.", styled.GOOD))
+        score = f"All of {name} is right.", styled.GOOD
         if wrong := count_wrong(problem, weights):
-            score = styled.line(
-                (f"{wrong:,} of {len(problem.rows):,} wrong for {name}.", styled.MISTAKE)
-            )
-        computed = computed_gate(problem, weights)
-        return (
-            styled.line("It computes ", (computed, styled.BOLD), ". ", score) if computed else score
-        )
+            score = f"{wrong:,} of {len(problem.rows):,} wrong for {name}.", styled.MISTAKE
+        if computed := computed_gate(problem, weights):
+            return styled.line("It computes ", (computed, styled.BOLD), ". ", score)
+        return styled.line(score)

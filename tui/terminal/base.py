@@ -6,18 +6,21 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
 from threading import Timer
 from time import monotonic
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, cast, runtime_checkable
 
 import textual.screen
 from rich.console import Console
 from rich.segment import Segment, Segments
+from rich.text import Text
 from textual import constants, events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
 from textual.binding import Binding
+from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.screen import Screen
 
@@ -164,9 +167,11 @@ class TerminalApp(App[None], inherit_bindings=False):
 
     def _fatal_error(self) -> None:
         """A plain traceback: Textual's own prints every local, which may be a million rows."""
-        import traceback
-
-        from rich.text import Text
-
         self._exit_renderables.append(Text(traceback.format_exc()))
         self._close_messages_no_wait()
+
+
+def start_job(owner: DOMNode, work: Callable[[], Awaitable[None]], exclusive: bool = False) -> None:
+    """`exclusive` cancels the owner's other jobs."""
+    # A function, since a coroutine that is cancelled before it starts leaves a warning.
+    owner.run_worker(cast("Any", work), exclusive=exclusive)

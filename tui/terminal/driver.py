@@ -137,9 +137,6 @@ class Driver(LinuxDriver):
         deadline = monotonic() + LAST_ANSWER
         while self._answers < self._asked:
             left = (deadline if self._answers else self._first_asked + FIRST_ANSWER) - monotonic()
-            if (
-                left <= 0
-                or not select.select([self.fileno], [], [], left)[0]
-                or self._read() is None
-            ):
+            is_ready = left > 0 and select.select([self.fileno], [], [], left)[0]
+            if not is_ready or self._read() is None:
                 return

@@ -5,22 +5,15 @@ from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
-SPELLINGS = {
-    "colon": ":",
-    "question_mark": "?",
-    "plus": "+",
-    "minus": "-",
-    "equals_sign": "=",
-    "left_square_bracket": "[",
-    "right_square_bracket": "]",
-    "pagedown": "PgDn",
-    "pageup": "PgUp",
-    "escape": "Esc",
-}
+SPELLINGS = {"pagedown": "PgDn", "pageup": "PgUp", "escape": "Esc"}
+
+
+def _spelled(key: str) -> str:
+    return SPELLINGS.get(key, key.title() if key[1:] else key)
 
 
 class Key(NamedTuple):
-    keys: str  # as Textual names them, with commas between
+    keys: str  # characters, or Textual's names, with commas between
     action: str
     help: str = ""  # keys without help are too obvious to list
     hint: tuple[str, str] | None = None  # for the footer
@@ -30,9 +23,7 @@ class Key(NamedTuple):
     def names(self) -> list[list[str]]:
         """As they are written, for this way and for the opposite one."""
         ways = [self.keys, self.opposite[0]] if self.opposite else [self.keys]
-        return [
-            [SPELLINGS.get(n, n.title() if n[1:] else n) for n in way.split(",")] for way in ways
-        ]
+        return [[*map(_spelled, way.split(","))] for way in ways]
 
     @property
     def spelled(self) -> str:
@@ -56,5 +47,5 @@ def hints(keys: Iterable[Key]) -> list[tuple[str, str]]:
     return [key.hint for key in keys if key.hint]
 
 
-HELP = Key("question_mark,f1", "help", "This help", ("?", "help"))
+HELP = Key("?,f1", "help", "This help", ("?", "help"))
 QUIT = Key("q,ctrl+c", "app.quit", "Quit", ("q", "quit"))

@@ -28,8 +28,8 @@ class Pen(NamedTuple):
 Cell = tuple[str, Pen]  # a character, or nothing for the right half of a wide one
 Piece = tuple[int, int, Iterable[Segment]]  # column, row and content
 Span = tuple[int, int, int]  # a row, and the columns from and to
-PLAIN = Pen()
-BLANK: Cell = (" ", PLAIN)
+NO_PEN = Pen()
+BLANK: Cell = (" ", NO_PEN)
 SHORT_GAP = 4  # cells that are cheaper to write again than to jump over
 LONG_BLANK = 11  # cells that are cheaper to erase than to write over
 SPAN_COST = 14  # bytes, roughly, to get to a span and pick up its pen
@@ -62,7 +62,7 @@ class Painter:
         self._stale: set[int] = set()  # rows that may differ
         self._next_row = 0  # where the last slice ended
         self._opening = ""
-        self._pen = PLAIN
+        self._pen = NO_PEN
         self._cursor: tuple[int, int] | None = None
 
     def clear(self, width: int, height: int) -> None:
@@ -97,9 +97,8 @@ class Painter:
         # A background is the longest code, so each is picked up once.
         spans.sort(key=lambda span: self._wanted[span[0]][span[1]][1].background)
         opening, self._opening, self._cursor = self._opening, "", None
-        return "".join(
-            [opening, *(text for span in spans for text in self._draw(*span)), self._take(PLAIN)]
-        )
+        texts = [text for span in spans for text in self._draw(*span)]
+        return "".join([opening, *texts, self._take(NO_PEN)])
 
     def _spans(self, y: int) -> Iterator[Span]:
         """The runs of cells that differ, each on one background."""
@@ -165,7 +164,7 @@ class Painter:
         return "" if pen == old else _pen_change(old, pen)
 
     def _make_cells(self, text: str, style: Style | None) -> list[Cell]:
-        pen, text = self._pen_for(style) if style else PLAIN, self._charset.translate(text)
+        pen, text = self._pen_for(style) if style else NO_PEN, self._charset.translate(text)
         blank = _blank_in(pen)
         if text.isascii():
             return [blank if character == " " else (character, pen) for character in text]

@@ -9,10 +9,10 @@ from rich.style import Style
 from engine.base.numbers import rounded
 from engine.learning.problem import Problem
 from engine.playback.history import Bar
+from engine.writing.sweep_reports import BLOCKS
 from tui.drawing import styled
 from tui.drawing.styled import Line
 
-EIGHTHS = " ▁▂▃▄▅▆▇█"
 LABEL_WIDTH, SCALE_WIDTH = 7, 5
 BAR = Style(color="bright_blue")
 
@@ -27,15 +27,13 @@ class _Series(NamedTuple):
 def draw_chart(
     problem: Problem, bars: Sequence[Bar], epoch: int, size: tuple[int, int], conceals: bool = False
 ) -> list[Line]:
-    (width, height), title = size, "corrections per epoch"
+    (width, height), title = size, f"{problem.settings.effort} per epoch"
     scale = max(SCALE_WIDTH, *(1 + len(_figure(bar.loss)) for bar in bars))
     if 1 < (most := width - LABEL_WIDTH - scale) < len(bars):  # leave room for the figure
         bars = [bars[round(n * (len(bars) - 1) / (most - 1))] for n in range(most)]
     effort = _Series("corr.", [bar.corrections for bar in bars], BAR)
     if problem.settings.has_loss:
-        is_smooth = problem.settings.is_smooth
-        title = "loss per epoch" if is_smooth else "squared error per epoch"
-        effort = _Series("loss" if is_smooth else "error", [bar.loss for bar in bars], BAR)
+        effort = _Series(problem.settings.effort.split()[-1], [bar.loss for bar in bars], BAR)
     series = [effort, _Series("wrong", [bar.wrong for bar in bars], styled.MISTAKE)][: 2 - conceals]
     current = min(len(bars) - 1, sum(bar.last_epoch < epoch for bar in bars))
     levels, room = max(1, (height - 2) // 2), width - LABEL_WIDTH
@@ -86,6 +84,6 @@ def _bars(
         # One mistake never looks like none, and a full bar never touches the one above.
         eighths = max(round((8 * levels - 1) * (value / top)), value > 0)
         for level, row in enumerate(rows):
-            part = EIGHTHS[max(0, min(8, eighths - 8 * level))]
+            part = BLOCKS[max(0, min(8, eighths - 8 * level))]
             row += styled.line((part * thickness, style), " " * len(caption) if level else caption)
     return rows[::-1]

@@ -1,8 +1,9 @@
 """Circuits as wiring diagrams and as rows of bits. A signal that is on is drawn heavy."""
 
 from collections.abc import Sequence
-from itertools import count, groupby, product
+from itertools import count, product
 
+from rich.segment import Segment
 from rich.style import Style
 
 from engine.base.numbers import show
@@ -51,15 +52,8 @@ class Board:
 
     def lines(self) -> list[Line]:
         width, height = (1 + max(place[axis] for place in self._cells) for axis in (0, 1))
-        rows = (
-            [self._cells.get((x, y), (" ", styled.PLAIN)) for x in range(width)]
-            for y in range(height)
-        )
-        runs = (groupby(row, key=lambda cell: cell[1]) for row in rows)
-        return [
-            styled.line(*(("".join(c for c, _ in run), style) for style, run in row))
-            for row in runs
-        ]
+        rows = ((self._cells.get((x, y), " ") for x in range(width)) for y in range(height))
+        return [[*Segment.simplify(styled.line(*row))] for row in rows]
 
 
 def draw_wiring(circuit: Circuit, signals: Signals, picked: int, width: int) -> list[Line]:
@@ -73,9 +67,8 @@ def draw_wiring(circuit: Circuit, signals: Signals, picked: int, width: int) -> 
         _draw_bit(board, x, slot, signals.values[name])
     for depth, layer in enumerate(layers):
         needed = {name for later in layers[depth + 1 :] for unit in later for name in unit.inputs}
-        passing = {
-            name: slot for name, slot in slots.items() if name in {*needed, *circuit.outputs}
-        }
+        needed.update(circuit.outputs)
+        passing = {name: slot for name, slot in slots.items() if name in needed}
         free = (slot for slot in count() if slot not in passing.values())
         placed = {unit.name: next(free) for unit in layer}
         for order, (name, slot) in enumerate(slots.items()):
@@ -109,10 +102,8 @@ def _middle(slot: int) -> int:
 def _ports(signal: str, layer: list[Unit], slots: Slots, placed: Slots) -> list[int]:
     """The rows at which a signal enters boxes. They are outer rows, so wires never overlap."""
     fed = (unit for unit in layer if signal in unit.inputs)
-    return [
-        SLOT * placed[u.name] + 2 * sorted(u.inputs, key=slots.__getitem__).index(signal)
-        for u in fed
-    ]
+    ports = ((unit, sorted(unit.inputs, key=slots.__getitem__).index(signal)) for unit in fed)
+    return [SLOT * placed[unit.name] + 2 * port for unit, port in ports]
 
 
 def _draw_bit(board: Board, x: int, slot: int, bit: int) -> None:
@@ -127,16 +118,15 @@ def _draw_box(board: Board, left: int, slot: int, gate: str, picked: bool) -> No
     board.text(left + 1, _middle(slot), name, look)
 
 
-def draw_layers(circuit: Circuit, signals: Signals, picked: int, room: int) -> list[Line]:
+def draw_two_layers(circuit: Circuit, signals: Signals, picked: int, room: int) -> list[Line]:
     """A row for each hidden neuron, with its weight under each input; an OR joins them."""
     *hidden, output = signals.firings
     firing = next((index for index, each in enumerate(hidden) if each.y), 0)
     focus = picked if picked < len(hidden) else firing
     shown = styled.window(range(len(hidden)), focus, max(1, room - 3))
     rows = [_hidden_row(hidden[index], index == picked) for index in shown]
-    outlet = styled.line(
-        ("─", styled.DIM), _box(output, "OR", picked == len(hidden)), (" out", styled.BOLD)
-    )
+    collector = _box(output, "OR", picked == len(hidden))
+    outlet = styled.line(("─", styled.DIM), collector, (" out", styled.BOLD))
     names = "".join(f"{name:>{TAP - 1}} " for name in circuit.inputs)
     bits = [(f"{bit:{TAP - 1}} ", signal_style(bit) + styled.BOLD) for bit in hidden[0].x]
     unseen = len(hidden) - len(shown)

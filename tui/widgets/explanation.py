@@ -12,6 +12,7 @@ from engine.data.dataset import HIGH
 from engine.explaining.arithmetic import (
     equation,
     keeping_sentence,
+    neuron_texts,
     point,
     rule_formula,
     rules_of,
@@ -36,8 +37,8 @@ from engine.playback.events import Moved
 from engine.proofs.ending import Ending
 from engine.proofs.margin import Margin
 from tui.drawing import styled
-from tui.drawing.styled import Line
-from tui.widgets.passes import fitted_passes, weight_lines, welcome_to_layers, whole_passes
+from tui.drawing.styled import Line, Part
+from tui.widgets.passes import fitted_passes, welcome_to_layers, whole_passes
 
 # Ways to write arithmetic, from the fullest to the shortest: the digits, and how many inputs.
 DETAIL: list[tuple[Spell, int]] = [
@@ -56,13 +57,13 @@ def outcome_style(end: End) -> Style:
 def draw_explanation(moved: Moved, advice: str | None, width: int, height: int) -> list[Line]:
     problem, room, at_end = moved.problem, height - 1, moved.is_over
     remark = advice or moved.float_note
-    below = styled.wrap(styled.line((remark, styled.NOTE)), width) if remark else []
+    below = styled.wrap((remark, styled.NOTE), width) if remark else []
     if at_end:
         below = fitted_ending(moved, width, room - len(below)) + below
     if step := moved.step:
         has_room = problem.is_perceptron or room > len(problem.wiring.names) + 1
         if not at_end and has_room and (kept := keeping_sentence(step, *DETAIL[4])):
-            below += styled.wrap(styled.line((kept, styled.GOOD)), width)[:1]
+            below += styled.wrap((kept, styled.GOOD), width)[:1]
         fitted = _fitted_step if problem.is_perceptron else fitted_passes
         above = fitted(step, width, max(not at_end, room - len(below)))
     else:
@@ -73,23 +74,18 @@ def draw_explanation(moved: Moved, advice: str | None, width: int, height: int) 
         lines[room - 1] = styled.spread(lines[room - 1], more, width)
     rule, aside = rule_formula(problem.settings, problem.wiring.kind), ""
     if problem.settings.is_smooth:
-        rule, aside = (
-            f"forward: {rules_of(problem.settings, problem.wiring.kind)[0]}",
-            "w: every digit",
-        )
+        rule, aside = f"forward: {rules_of(problem.settings, 'smooth')[0]}", "w: every digit"
     return [styled.heading(rule, width, aside, styled.PLAIN), *lines]
 
 
 def whole_explanation(moved: Moved, margin: Margin | None, width: int) -> list[Line]:
     """All that `draw_explanation` has to say, with every digit; and the theorem."""
     problem, state, data = moved.problem, moved.state, moved.problem.data
-    parts = [
-        styled.line(("Rule: ", styled.BOLD), rule_formula(problem.settings, problem.wiring.kind))
-    ]
-    parts += [styled.line(note) for note in data.notes]
+    rule = rule_formula(problem.settings, problem.wiring.kind)
+    parts: list[Part] = [styled.line(("Rule: ", styled.BOLD), rule), *data.notes]
     if data.has_named_inputs:
         names = [f"x{i} is {name}" for i, name in enumerate(data.inputs, 1)]
-        parts.append(styled.line(listed(names, FULLEST_INPUTS) + "."))
+        parts.append(listed(names, FULLEST_INPUTS) + ".")
     lines = styled.wrap_all(parts, width)
     if step := moved.step:
         place = f" (line {data.lines[step.row]})" if data.lines else ""
@@ -101,14 +97,12 @@ def whole_explanation(moved: Moved, margin: Margin | None, width: int) -> list[L
     if moved.at_end:
         parts += [[], *_ending(moved, with_keys=False)]
         listing = conflict_listing(moved.ending) if moved.ending else ()
-        parts += [styled.line(f"  {row}") for row in listing]
-    if not problem.is_perceptron:
-        return lines + styled.wrap_all(parts, width)
-    parts += [[], styled.line(("The convergence theorem", styled.BOLD))]
-    facts = (
-        margin_facts(margin, state.corrections, moved.counts()) if margin else [("", "Measuring…")]
-    )
-    parts += [styled.line((f"{name:7} ", styled.DIM), text) for name, text in facts]
+        parts += [f"  {row}" for row in listing]
+    if problem.is_perceptron:
+        facts = margin and margin_facts(margin, state.corrections, moved.counts())
+        parts += [[], ("The convergence theorem", styled.BOLD)]
+        for name, text in facts or [("", "Measuring…")]:
+            parts.append(styled.line((f"{name:7} ", styled.DIM), text))
     return lines + styled.wrap_all(parts, width)
 
 
@@ -117,7 +111,9 @@ def _about_the_line(moved: Moved) -> Iterator[Line]:
     if problem.is_perceptron:
         yield styled.line(("Boundary: ", styled.BOLD), equation(problem, moved.weights))
     else:
-        yield from weight_lines(problem, moved.kept or moved.weights)
+        for name, w, offset in neuron_texts(problem, moved.kept or moved.weights):
+            text = f"{w}; {problem.settings.notation.name} {offset}"
+            yield styled.line((f"Weights of {name}: ", styled.BOLD), text)
     if problem.settings.standardize and problem.is_perceptron:
         original = problem.encoding.in_original_units(moved.kept or moved.weights)
         line = equation(problem, original, partial(rounded, digits=6), named=True)
@@ -133,9 +129,7 @@ def _fitted_step(step: Step, width: int, room: int) -> list[Line]:
     for (spell, most), tight in product(DETAIL, (False, True)) if room else ():
         if len(lines := step_lines(step, spell, most, width, tight)) <= room:
             return lines
-    sums = (
-        styled.wrap(styled.line(step_arithmetic(step, *detail).net), width) for detail in DETAIL
-    )
+    sums = (styled.wrap(step_arithmetic(step, *detail).net, width) for detail in DETAIL)
     return next((lines for lines in sums if len(lines) <= room), []) if room else []
 
 
@@ -154,14 +148,9 @@ def step_lines(step: Step, spell: Spell, most: int, width: int, tight: bool = Fa
 
 def _welcome(problem: Problem) -> Iterator[Line]:
     data, opening = problem.given, "One neuron is about to learn "
-    meanings = {
-        "j": " takes a step, ",
-        "Space": " plays, ",
-        "G": " goes to the end, ",
-        "?": " lists every key.",
-    }
-    keys = styled.line(
-        *(part for key, text in meanings.items() for part in ((key, styled.KEY), text))
+    keys = styled.line(("j", styled.KEY), " takes a step, ", ("Space", styled.KEY), " plays, ")
+    keys += styled.line(
+        ("G", styled.KEY), " goes to the end, ", ("?", styled.KEY), " lists every key."
     )
     if not problem.is_perceptron:
         yield from welcome_to_layers(problem)
@@ -230,6 +219,7 @@ def _scores(ending: Ending) -> str:
 
 def _offers(moved: Moved, ending: Ending) -> Iterator[tuple[str, str]]:
     problem, (advice, network) = ending.problem, moved.offers
+    may_go_on = ending.end.outcome == "limit" and ending.cause in ("more epochs", "unknown")
     if network:
         yield "H", "for a hidden layer"
     if advice:
@@ -238,11 +228,7 @@ def _offers(moved: Moved, ending: Ending) -> Iterator[tuple[str, str]]:
             for o, text in changes(advice.end.problem.settings, problem.settings)
         )
         yield "a", f"for {named}: {what_it_gave(advice.end, ending.end)}"
-    elif (
-        ending.end.outcome == "limit"
-        and ending.cause in ("more epochs", "unknown")
-        and not moved.is_advising
-    ):
+    elif may_go_on and not moved.is_advising:
         name, limit = ending.end.longer_limit
         yield "m", f"to carry on to {name[:-1]} {limit:,}"
     if ending.cause == "no line" and problem.data.is_gate and problem.is_perceptron:

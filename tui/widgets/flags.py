@@ -40,10 +40,8 @@ def draw_flags(
     if moved.flags and count <= 2 * room and width >= 40:
         header, *rows = _list(moved, current, width // 2, True, conceals)
         half = (len(rows) + 1) // 2
-        return [
-            title,
-            *styled.side_by_side([header, *rows[:half]], [header, *rows[half:]], width // 2),
-        ]
+        columns = [header, *rows[:half]], [header, *rows[half:]]
+        return [title, *styled.side_by_side(*columns, width // 2)]
     return _map(moved, scores, width, height)[: -1 if conceals else None]
 
 
@@ -69,15 +67,8 @@ def _list(moved: Moved, current: int | None, width: int, terse: bool, conceals: 
         said = f" {box} " if terse else f"   {box} {flag.value:12}"
         now = ("wrong", styled.MISTAKE) if moved.wrong[row] else ("right", styled.GOOD)
         now = ("?", styled.DIM) if conceals else now
-        lines.append(
-            styled.line(
-                "> " if row == current else "  ",
-                patterns[row],
-                (said, style),
-                now,
-                (answers[row], styled.DIM),
-            )
-        )
+        pattern = f"{'>' if row == current else ' '} {patterns[row]}"
+        lines.append(styled.line(pattern, (said, style), now, (answers[row], styled.DIM)))
     return lines
 
 
@@ -101,19 +92,14 @@ def _map(moved: Moved, scores: str, width: int, height: int) -> list[Line]:
     aside = f"{per_cell:,} rows a cell" if per_cell > 1 else ""
     lines = [styled.heading(f"flags, epoch {moved.state.epoch}", width, aside)]
     for start in range(0, len(flags), across):
-        runs = (
-            (LOOKS[flag], len(list(run))) for flag, run in groupby(flags[start : start + across])
+        runs = groupby(LOOKS[flag][1:] for flag in flags[start : start + across])
+        lines.append(
+            styled.line(" ", *((mark * len([*run]), style) for (mark, style), run in runs))
         )
-        lines.append(styled.line(" ", *((mark * size, style) for (_, mark, style), size in runs)))
     made = int(mistakes.sum())
-    counts = {
-        Flag.PASSED: len(mistakes) - made,
-        Flag.CORRECTED: made,
-        Flag.WAITING: total - len(mistakes),
-    }
-    tally = [
-        (f" {LOOKS[flag][1]} {n:,} {flag.value} ", LOOKS[flag][2]) for flag, n in counts.items()
-    ]
+    counts = len(mistakes) - made, made, total - len(mistakes)
+    pairs = zip(LOOKS.items(), counts, strict=True)
+    tally = [(f" {mark} {n:,} {flag.value} ", style) for (flag, (_, mark, style)), n in pairs]
     wrong = moved.wrong.count(1)
     now = (f"{wrong:,} wrong", styled.BAD if wrong else styled.GOOD)
     rest = f" of {len(moved.wrong):,}; {scores}" if scores else f" of {len(moved.wrong):,} rows"

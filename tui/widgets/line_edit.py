@@ -10,20 +10,15 @@ from tui.drawing import styled
 from tui.drawing.styled import Line
 
 LONGEST = 20_000
-MOVES = {
-    "left": -1,
-    "right": 1,
-    "home": -LONGEST,
-    "ctrl+a": -LONGEST,
-    "end": LONGEST,
-    "ctrl+e": LONGEST,
-}
+MOVES = {"left": -1, "right": 1, "home": -LONGEST, "end": LONGEST}
+MOVES |= {"ctrl+a": MOVES["home"], "ctrl+e": MOVES["end"]}
 
 
 class LineEdit:
+    _caret: int | None = None  # None: all of it is selected, so typing replaces it
+
     def __init__(self, value: str = "") -> None:
         self.value = value
-        self._caret: int | None = None  # None: all of it is selected, so typing replaces it
 
     @property
     def is_selected(self) -> bool:

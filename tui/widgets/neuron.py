@@ -13,8 +13,8 @@ from engine.learning.settings import Settings
 from engine.learning.worksheet import Wording
 from tui.drawing import styled
 from tui.drawing.styled import Line
+from tui.widgets.flags import LISTED_INPUTS
 
-LISTED_INPUTS = 4
 VERDICT_WIDTH = 7
 
 
@@ -23,18 +23,14 @@ def draw_neuron(settings: Settings, values: list[str], picked: int, room: int) -
     inputs = [*numbered_inputs(len(values) - 1), str(settings.notation.sign)]
     names = [*(f"w{number}" for number in range(1, len(values))), settings.notation.name]
     rows: list[Line] = []
+    wire, stub = ("──", styled.DIM), ("─", styled.DIM)
     shown = styled.window(range(len(values)), picked, room)
     for index in shown:
         box = styled.choice(f"{names[index]:5} {values[index]:>8} ", index == picked, styled.BOLD)
         if rows and 2 * len(shown) <= room + 1:
             rows.append([])
-        rows.append(
-            styled.line(f" {inputs[index]:>4} ", ("──", styled.DIM), box, ("──", styled.DIM))
-        )
-    axon = styled.line(
-        ("─", styled.DIM), "(net)", ("─", styled.DIM), "fire?", ("─›", styled.DIM), " y"
-    )
-    return styled.gather(rows, axon)
+        rows.append(styled.line(f" {inputs[index]:>4} ", wire, box, wire))
+    return styled.gather(rows, styled.line(stub, "(net)", stub, "fire?", ("─›", styled.DIM), " y"))
 
 
 def draw_patterns(problem: Problem, width: int, height: int) -> list[Line]:
@@ -58,7 +54,6 @@ def draw_patterns(problem: Problem, width: int, height: int) -> list[Line]:
     lines = [styled.heading("patterns", width, f"and {hidden:,} more" if hidden else "")]
     lines.append(styled.line((f" {header}", styled.BOLD)))
     for text, row in zip(texts, rows, strict=True):
-        lines.append(
-            styled.line(f" {text} ", ("wrong", styled.BAD) if row.is_wrong else ("ok", styled.GOOD))
-        )
+        verdict = ("wrong", styled.BAD) if row.is_wrong else ("ok", styled.GOOD)
+        lines.append(styled.line(f" {text} ", verdict))
     return lines

@@ -7,7 +7,6 @@ from engine.base.numbers import for_the_eye, show
 from engine.base.words import counted, listed
 from engine.explaining.arithmetic import Passes, network_name, passes, rules_of
 from engine.learning.problem import Problem
-from engine.learning.state import Weights
 from engine.learning.step import Step
 from engine.learning.worksheet import Spell, Wording
 from tui.drawing import styled
@@ -33,10 +32,8 @@ def whole_passes(step: Step, spell: Spell, most: int, width: int) -> list[Line]:
         lines += map(styled.line, (each.equation, *each.results))
     lines += [_verdict(step, worked), *[styled.line(("Backward", styled.KEY))] * is_smooth]
     for each in worked.backward:
-        lines += [
-            styled.line(each.equation),
-            *(styled.line((f"  {text}", styled.BOLD)) for text in each.results),
-        ]
+        lines.append(styled.line(each.equation))
+        lines += [styled.line((f"  {text}", styled.BOLD)) for text in each.results]
     return styled.wrap_all(lines, width)
 
 
@@ -44,9 +41,8 @@ def fitted_passes(step: Step, width: int, room: int) -> list[Line]:
     """The first that fits of: all the arithmetic, a table, and the forward pass alone."""
     wiring, spell = step.problem.wiring, partial(for_the_eye, places=3 if width < 110 else 4)
     neurons, forward = len(wiring.fan_ins), []
-    ways: list[tuple[Spell, int]] = [
-        (spell, most) for most in dict.fromkeys(min(n, max(wiring.fan_ins)) for n in TERMS)
-    ]
+    counts = dict.fromkeys(min(most, max(wiring.fan_ins)) for most in TERMS)
+    ways: list[tuple[Spell, int]] = [(spell, most) for most in counts]
     in_full = [] if step.problem.in_floats else [(show, ways[0][1])]
     for way in (*in_full, *ways) if neurons < room else ():
         words, worked = _worked(step, *way)
@@ -68,21 +64,16 @@ def _neuron_lines(step: Step, words: Wording, worked: Passes, width: int) -> lis
     def changes(neuron: str) -> list[str]:
         *w, offset = (_signed(words.value("dw", part)) for part in spans[neuron])
         w = w[:most] + ["…"] * (len(w) > most)
-        return [
-            "dw",
-            *w,
-            *[""] * (min(most + 1, max(wiring.fan_ins)) - len(w)),
-            f" d{offset_name}",
-            offset,
-        ]
+        gaps = [""] * (min(most + 1, max(wiring.fan_ins)) - len(w))
+        return ["dw", *w, *gaps, f" d{offset_name}", offset]
 
     forward = [(each.equation, "".join(map(_result, each.results))) for each in worked.forward]
     table = styled.tabulate([changes(each.neuron) for each in worked.backward])
     backward = [(each.equation, row) for each, row in zip(worked.backward, table, strict=True)]
     verdict = _verdict(step, worked)
     if wiring.kind == "smooth":
-        rate = f"{show(step.problem.settings.rate)}*" * (step.problem.settings.rate != 1)
-        verdict += styled.line(("  Backward: ", styled.BOLD), f"e, and then dw = {rate}e*input")
+        backwards = f"e, and then dw = {step.problem.settings.rate_times}e*input"
+        verdict += styled.line(("  Backward: ", styled.BOLD), backwards)
     return [*_in_columns(forward), *styled.wrap(verdict, width), *_in_columns(backward)]
 
 
@@ -129,15 +120,6 @@ def _table(step: Step, spell: Spell, width: int) -> list[Line]:
     return [styled.line((header, styled.BOLD)), *map(styled.line, body), *verdict]
 
 
-def weight_lines(problem: Problem, weights: Weights) -> Iterator[Line]:
-    wiring = problem.wiring
-    for name, (*w, offset) in zip(
-        wiring.names, wiring.split(problem.in_notation(weights)), strict=True
-    ):
-        text = f"{', '.join(map(show, w))}; {problem.settings.notation.name} {show(offset)}"
-        yield styled.line((f"Weights of {name}: ", styled.BOLD), text)
-
-
 def welcome_to_layers(problem: Problem) -> Iterator[Line]:
     data, wiring = problem.data, problem.wiring
     name = styled.line(("these points" if data.origin.kind == "typed" else data.name, styled.BOLD))
@@ -145,14 +127,11 @@ def welcome_to_layers(problem: Problem) -> Iterator[Line]:
         yield styled.line(f"A {network_name(problem)} network is about to learn ", name, ".")
     elif wiring.codes:
         pairs = zip(wiring.codes, data.classes or wiring.codes, strict=True)
-        classes = listed(
-            [f"c{n}" if str(n) == str(own) else f"c{n} for {own}" for n, own in pairs], 4
-        )
+        names = [f"c{n}" if str(n) == str(own) else f"c{n} for {own}" for n, own in pairs]
+        classes = listed(names, 4)
         yield styled.line("A neuron for each class is about to learn ", name, f": {classes}.")
     else:
         verb = "is" if wiring.is_lone else "are"
         yield styled.line(f"{counted(wiring.outputs, 'neuron')} {verb} about to learn ", name, ".")
     if wiring.kind == "smooth":
-        yield styled.line(
-            ("Backward: ", styled.BOLD), rules_of(problem.settings, problem.wiring.kind)[1], "."
-        )
+        yield styled.line(("Backward: ", styled.BOLD), rules_of(problem.settings, "smooth")[1], ".")

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from engine.base.arrays import Floats
 from engine.circuits import Circuit, Unit, fire
 from engine.data.gates import gate
-from engine.picturing.geometry import Axis, Boundary, Floats, View
+from engine.picturing.geometry import Axis, Boundary, View
 from engine.picturing.scene import Curve, Points, Scene
 from tui.drawing import styled
 from tui.drawing.axes import frame_for

@@ -1,4 +1,4 @@
-"""The plot: a scene with its title, its axes and its legend."""
+"""The plot: a scene with its title, its axes and its legend; and an update as arrows beside it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -7,16 +7,17 @@ from rich.style import Style
 
 from engine.learning.problem import Problem
 from engine.learning.state import Weights
+from engine.learning.step import Step
 from engine.picturing.choice import LAYERS, Choice, possible_layers
 from engine.picturing.geometry import View
-from engine.picturing.scene import KEPT, Scene, Subject, build_scene
+from engine.picturing.scene import KEPT, ROLES, Scene, Subject, build_scene, picture_of_update
 from engine.picturing.spaces import Space, space_for
 from engine.playback.events import Moved
 from tui.drawing import scenes, styled
-from tui.drawing.axes import Frame, frame_for
+from tui.drawing.axes import CELL_ASPECT, Frame, frame_for
 from tui.drawing.canvas import Canvas
 from tui.drawing.palette import Palette, palette_for
-from tui.drawing.scenes import Drawing, draw_scene
+from tui.drawing.scenes import Drawing, arrow_ink, draw_heads, draw_scene, draw_shafts
 from tui.drawing.styled import Line
 
 ZOOM, MOST_ZOOM = 1.6, 14
@@ -43,12 +44,8 @@ def subject_of(moved: Moved, choice: Choice) -> Subject:
         subject = subject._replace(counts=moved.counts())
     if moved.ending and not moved.is_before:
         subject = subject.with_proof(moved.ending)
-    if (
-        step
-        and step.moves_weights
-        and not (moved.is_before or moved.shows_result)
-        and not subject.proof.rows
-    ):
+    shows_move = not (moved.is_before or moved.shows_result or subject.proof.rows)
+    if step and step.moves_weights and shows_move:
         return subject._replace(earlier=(("", problem.weights(step.before.w)),))
     return subject
 
@@ -94,22 +91,13 @@ class Plotter:
         self._zoom = max(-MOST_ZOOM, min(MOST_ZOOM, self._zoom + notches))
 
     def draw(
-        self,
-        subject: Subject,
-        focus: Focus | None,
-        size: tuple[int, int],
-        aside: str = "",
+        self, subject: Subject, focus: Focus | None, size: tuple[int, int], aside: str = ""
     ) -> list[Line]:
         width, height = size
         has_room = height > (11 if self.space.data.classes else 14)
-        is_long = (
-            width < 60
-            or subject.kept
-            or subject.counts
-            or self.space.test
-            or self.space.data.classes
-        )
-        legend_lines = 2 if (is_long or subject.problem.wiring.hidden) and has_room else 1
+        extras = subject.kept, subject.counts, self.space.test, subject.problem.wiring.hidden
+        is_long = width < 60 or self.space.data.classes or any(extras)
+        legend_lines = 2 if is_long and has_room else 1
         if not self.space.fires:  # every class needs its entry
             entries = [*_class_entries(self.space.classes, width, self.palette, None)]
             legend_lines = max(legend_lines, min(len(_wrapped(entries, width)), height // 4))
@@ -132,9 +120,8 @@ class Plotter:
 
     def _picture(self, subject: Subject, width: int, height: int) -> tuple[Scene, Frame, Drawing]:
         view = self.space.to_scale(self._view, frame_for(self._view, width, height).aspect)
-        frame = frame_for(
-            view.zoomed(ZOOM**self._zoom, self._centre) if self._zoom else view, width, height
-        )
+        view = view.zoomed(ZOOM**self._zoom, self._centre) if self._zoom else view
+        frame = frame_for(view, width, height)
         scene = build_scene(subject, self.space, frame.view, frame.aspect)
         canvas = Canvas(frame.view, frame.width, frame.height, self.braille)
         return scene, frame, draw_scene(scene, canvas, self.palette, self.marks_grow)
@@ -186,22 +173,19 @@ def _legend(
         return
     if scene.band:
         yield entry(scenes.dots_of("widest", palette) or "/", palette.widest, "widest")
-        yield (
-            entry("'", palette.margin, "margin")
-            if palette.shading
-            else entry(" ", palette.band, "margin")
-        )
+        mark, look = ("'", palette.margin) if palette.shading else (" ", palette.band)
+        yield entry(mark, look, "margin")
         yield entry("( )", palette.both, "touches it")
-        yield from [entry("2x", palette.ring, "times corrected")] * bool(scene.tags)
+        if scene.tags:
+            yield entry("2x", palette.ring, "times corrected")
     if scene.fires:
         yield region(scenes.FIRES, palette.fires, "fires")
     if scene.points.wrong.any():
         yield styled.line(("wrong", palette.wrong))
     if scene.marked and not scene.band:
         yield entry("( )", palette.both, "in conflict")
-        yield from [
-            entry("/", palette.ink(kind), "joins one class") for *_, kind in scene.proof[:1]
-        ]
+        for *_, kind in scene.proof[:1]:
+            yield entry("/", palette.ink(kind), "joins one class")
     elif focus and focus.was_wrong and subject.earlier:
         yield entry("[ ]", palette.wrong, "was wrong")
     kept = KEPT.get(subject.problem.settings.keep, "").removeprefix("the ")
@@ -219,26 +203,38 @@ def _legend(
 
 
 def _wrapped(entries: list[Line], width: int) -> list[Line]:
-    lines: list[Line] = [[]]
-    for entry in entries:
-        if styled.length(lines[-1] + entry) + 2 > width:
-            lines.append([])
-        lines[-1] += styled.line("  " if lines[-1] else " ", entry)
-    return lines
+    return styled.flowing((styled.line(" ", entry, " ") for entry in entries), width + 1)
 
 
-def draw_layers(choice: Choice, problem: Problem) -> list[Line]:
-    """Their keys and names; those that are drawn are lit."""
+def draw_layer_keys(choice: Choice, problem: Problem) -> list[Line]:
+    """Those that are drawn are lit."""
     possible, drawn = possible_layers(problem), choice.layers(problem)
-    entries = (
-        styled.line(
-            " ",
-            (str(key), styled.KEY),
-            " ",
-            (name, styled.CURSOR if name in drawn else styled.DIM),
-            " ",
-        )
-        for key, name in enumerate(LAYERS, 1)
-        if name in possible
-    )
-    return [styled.line((" layers:", styled.DIM), *entries)]
+    line = styled.line((" layers:", styled.DIM))
+    for key, name in enumerate(LAYERS, 1):
+        if name in possible:
+            look = styled.CURSOR if name in drawn else styled.DIM
+            line += styled.line(" ", (str(key), styled.KEY), " ", (name, look), " ")
+    return [line]
+
+
+def draw_update(step: Step, palette: Palette, braille: bool, width: int, height: int) -> list[Line]:
+    columns, rows = max(2, width - 2), max(2, height - 5)
+    for digits in (4, 3, 2):
+        view, arrows, table = picture_of_update(step, columns / rows / CELL_ASPECT, digits)
+        widths = [max(map(len, column)) + 1 for column in zip(*table, strict=True)]
+        if sum(widths) <= columns + 1:
+            break
+    canvas = Canvas(view, columns, rows, braille)
+    canvas.tint(..., palette.silent)
+    draw_shafts(arrows, canvas, palette)
+    column, row = map(round, canvas.locate(0, 0))
+    canvas.write(column, row, "0", palette.both)
+    draw_heads(arrows, canvas, palette)
+    inks = palette.both, *(arrow_ink(role, palette) for role in ROLES)
+    widths[0] -= 1
+    widths[0] += max(0, columns - sum(widths)) // 2
+    sums = (zip(map(str.rjust, row, widths), inks, strict=True) for row in table)
+    blank = (" " * max(0, columns - sum(widths)), palette.silent)
+    rows_of_sums = [[(text, palette.silent + ink) for text, ink in row] for row in sums]
+    body = canvas.lines() + [styled.line(*row, blank) for row in rows_of_sums]
+    return [styled.heading("the update", width), *(styled.line(" ", line) for line in body)]

@@ -15,21 +15,18 @@ def draw_status(moved: Moved, right: Line, width: int, conceals: bool = False) -
     """`right` stands at its far end, and `conceals` hides the run's length."""
     state, end, problem = moved.state, None if conceals else moved.end, moved.problem
     total = f"/{end.state.step}" if end and not (moved.at_end and state.step > 999) else ""
-    place = styled.line(
-        "  ", (f"step {state.step}", styled.BOLD), f"{total}  epoch {state.epoch}   "
-    )
+    step = f"step {state.step}", styled.BOLD
+    place = styled.line("  ", step, f"{total}  epoch {state.epoch}   ")
     if styled.length(place + right) + 5 > width:
         place = place[:2]
-    name = styled.shorten(
-        problem.data.name, max(3, min(24, width - styled.length(place + right) - 2))
-    )
-    left = styled.line((f" {name} ", styled.KEY + styled.CURSOR), place)
+    room = width - styled.length(place + right)
+    name = styled.shorten(problem.data.name, max(3, min(24, room - 2)))
+    left = styled.line((f" {name} ", styled.TITLE), place)
     room = width - styled.length(left + right) - 1
     whose = f"{KEPT[problem.settings.keep][4:]}: " if moved.shows_result else ""
     is_endless = problem.settings.has_loss or (whose and problem.settings.keep == "average")
-    ways = (
-        (partial(for_the_eye, places=4) if is_endless else spell, most) for spell, most in DETAIL
-    )
+    for_endless = partial(for_the_eye, places=4)
+    ways = ((for_endless if is_endless else spell, most) for spell, most in DETAIL)
     written = (whose + equation(problem, moved.weights, *way) for way in ways)
     if not problem.is_perceptron:
         written = (text for text in [network_name(problem)])

@@ -31,7 +31,7 @@ class TraceTable(DataTable[str], can_focus=False):
         super().__init__(cursor_type="row")
         self.hint = styled.line("Press ", ("j", styled.KEY), " to take the first step")
         self._moved: Moved | None = None
-        self._top = 1
+        self._top = self._room = 1  # the page's first step, and how many rows it was laid out for
         self._steps: list[Step] = []
         self._layout: TraceColumns | None = None
         self._shown: list[Shown] = []
@@ -73,7 +73,8 @@ class TraceTable(DataTable[str], can_focus=False):
         return min(cursor - size // 2, moved.furthest - size + 1)
 
     def _turn_to(self, moved: Moved, top: int) -> None:
-        self._steps = moved.page(top, self.page_size)
+        self._room = self.page_size
+        self._steps = moved.page(top, self._room)
         self._top = self._steps[0].number if self._steps else 1
         self._layout = TraceColumns(moved.problem, self._steps)
         self._arrange()
@@ -83,12 +84,9 @@ class TraceTable(DataTable[str], can_focus=False):
             wanted = self._scroll if self._has_scrolled else None
             self._shown, self._scroll = self._layout.arrange(self.size.width, wanted)
         titles = [each.title for each in self._shown]
-        if (
-            titles != [column.label.plain for column in self.ordered_columns]
-            or self.row_count != self.page_size
-        ):
+        if titles != [c.label.plain for c in self.ordered_columns] or self.row_count != self._room:
             self.clear(columns=True).add_columns(*titles)
-            self.add_rows([[""] * len(titles)] * self.page_size)
+            self.add_rows([[""] * len(titles)] * self._room)
         self._filled, self._lines = -1, {}
 
     def _fill(self, moved: Moved) -> None:
@@ -110,7 +108,7 @@ class TraceTable(DataTable[str], can_focus=False):
     def render_lines(self, crop: Region) -> list[Strip]:
         width, moved = self.size.width, self._moved
         aside = "weights before each step" if self._scroll is None else "h/l: more columns"
-        titles = [(f"{each.title:>{each.gap + each.width}}", styled.BOLD) for each in self._shown]
+        titles = [(each.padded(each.title), styled.BOLD) for each in self._shown]
         lines = [styled.heading("trace", width, aside), styled.line("  ", *titles)]
         for row in range(self._filled):
             key = row, row == self.cursor_row and bool(moved and moved.state.step)
@@ -122,24 +120,14 @@ class TraceTable(DataTable[str], can_focus=False):
         return strips(lines, width, crop)
 
     def _draw_row(self, row: int, is_cursor: bool) -> Line:
-        step, shown = self._steps[row], self._shown
-        texts = [
-            f"{text:>{each.gap + each.width}}"
-            for text, each in zip(self.get_row_at(row), shown, strict=True)
-        ]
+        step, texts = self._steps[row], [*map(Shown.padded, self._shown, self.get_row_at(row))]
         mark = "!" if step.is_correction else " "
         if is_cursor:
             return styled.line((f">{mark}{''.join(texts)}".ljust(self.size.width), styled.CURSOR))
-        cells = styled.line(
-            *(
-                (text, _style(each.column.stage, step))
-                for text, each in zip(texts, shown, strict=True)
-            )
-        )
-        return styled.line(
-            (f" {mark}", styled.BAD),
-            styled.restyled(cells, styled.UNDERLINE) if step.ends_epoch else cells,
-        )
+        styles = (_style(each.column.stage, step) for each in self._shown)
+        cells = styled.line(*zip(texts, styles, strict=True))
+        cells = styled.restyled(cells, styled.UNDERLINE) if step.ends_epoch else cells
+        return styled.line((f" {mark}", styled.BAD), cells)
 
 
 def _style(stage: str, step: Step) -> Style:

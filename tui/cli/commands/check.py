@@ -1,5 +1,4 @@
 import re
-from typing import Any
 
 import click
 
@@ -17,7 +16,7 @@ from engine.writing.check_reports import report_fields, report_lines
 from engine.writing.results import json_text
 from tui.cli import plumbing
 from tui.cli.commandlines import command_line, flags_typed, reopening
-from tui.cli.output import emit, one_standard_input, open_problem
+from tui.cli.output import Call, emit, one_standard_input, open_problem
 
 EXIT_DIFFERENCE = 1
 
@@ -27,23 +26,14 @@ EXIT_DIFFERENCE = 1
     "check homework.xlsx",
     "check mine.csv or --rate 0.1",
     "check mine.csv --columns epoch,x1,x2,t,net,y,w1,w2,ignore",
+    prints=["table", "json"],
 )
-@plumbing.format_flag("table", "json")
-@plumbing.output_flag()
 @click.option("--columns", default="", metavar="NAME,...", help="Name every column, in order.")
 @click.option("--column", "each", multiple=True, metavar="NAME=COL", help="Name one column.")
-@click.argument("sheet_path", metavar="SHEET", type=click.Path(readable=False))
+@click.argument("sheet_path", metavar="SHEET", type=plumbing.PATH)
 @click.argument("data", required=False, shell_complete=plumbing.complete_data)
 @plumbing.settings_flags
-def command(
-    sheet_path: str,
-    data: str | None,
-    columns: str,
-    each: tuple[str, ...],
-    style: str,
-    output: str | None,
-    **values: Any,
-) -> int:
+def command(call: Call, sheet_path: str, columns: str, each: tuple[str, ...]) -> int:
     """SHEET is a table (text, Markdown, LaTeX or a workbook), or - for a pipe. The status is 0 if
     it is right, 1 if it is wrong, and 2 if it cannot be judged. A program needs no DATA or flags if
     it prints, before each update:
@@ -51,8 +41,8 @@ def command(
     \b
       print(f"@step x={x} t={t} w={w} b={b}")
     """
-    one_standard_input(sheet_path, data or "")
-    typed = plumbing.typed(values)
+    data, typed, style, _, output = call
+    one_standard_input(sheet_path, data)
     read_settings(typed)  # first, so that a typo is not kept waiting by a pipe
     # --sheet belongs to SHEET, unless only DATA is a workbook.
     is_workbook = sheet_path.lower().endswith(WORKBOOK_ENDINGS)

@@ -6,7 +6,6 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
 from random import randrange
-from typing import Any
 
 import click
 
@@ -28,7 +27,7 @@ from engine.writing.latex import latex_losses
 from engine.writing.results import csv_line
 from engine.writing.saving import ending_for
 from tui.cli import plumbing
-from tui.cli.output import Progress, emit, notice, unwind_on_signals
+from tui.cli.output import Call, Progress, emit, notice, unwind_on_signals
 
 COUNT = Option("count", "How many exercises.", "N", whole_numbers(1, MAX_STUDENTS))
 CLASSES = Option("classes", "Names for up to ten classes.", "A,B,...")
@@ -42,19 +41,14 @@ PARTS = ("handouts", "keys", "problems.csv")
     "homework week5 --count 30 --hidden 2 --rate 0.5",
 )
 @plumbing.flag(COUNT)
-@click.option(
-    "--names",
-    type=click.Path(readable=False),
-    metavar="FILE",
-    help="One for each name in this file.",
-)
+@click.option("--names", type=plumbing.PATH, metavar="FILE", help="One for each name in this file.")
 @plumbing.format_flag(*FORMATS, default="xlsx")
-@click.argument("folder", type=click.Path(readable=False))
+@click.argument("folder", type=plumbing.PATH)
 @plumbing.flags(PRESET, *OPTIONS, CLASSES, *(o for o in FILE_OPTIONS if o.name == "encoding"))
-def command(folder: str, count: str | None, names: str | None, style: str, **values: Any) -> None:
+def command(call: Call, folder: str, count: str | None, names: str | None) -> None:
     """It writes handouts/, keys/ and problems.csv into FOLDER. --rows and --dimensions set the
     number of points and of inputs, and each set is new unless --seed repeats one."""
-    typed = plumbing.typed(values)
+    typed, style = {"seed": str(randrange(MAX_SEED))} | call.typed, call.style
     if (count is None) == (names is None):
         raise InputError("Give either --count N, or --names FILE with a name on each line.")
     if taken := [part for part in PARTS if os.path.lexists(os.path.join(folder, part))]:
@@ -63,12 +57,10 @@ def command(folder: str, count: str | None, names: str | None, style: str, **val
         )
     students = [""] * COUNT.parse(count) if count is not None else []
     students = students or read_names(read_file(str(names), typed.get("encoding")))
-    if twins := [
-        name for name, count in Counter(map(words_of, students)).items() if count > 1 and name
-    ]:
-        shared = listed([next(s for s in students if words_of(s) == name) for name in twins])
+    spellings = {words_of(name): name for name in reversed(students)}
+    counts = Counter(filter(None, map(words_of, students)))
+    if shared := listed([spellings[name] for name in counts if counts[name] > 1]):
         notice(f"More than one student is called {shared}. The later IDs end in -2 and so on.")
-    seed = typed.setdefault("seed", str(randrange(MAX_SEED)))
     settings = read_settings(typed)
     like = _with_classes(typed["classes"]) if "classes" in typed else None
     exercises = Exercises(settings, settings.rows if "rows" in typed else 0, like)
@@ -89,10 +81,10 @@ def command(folder: str, count: str | None, names: str | None, style: str, **val
     if style == "latex" and (lost := latex_losses(students)):
         notice(lost)
     wrote = f"Wrote {counted(len(students), 'handout')} with keys to {folder}."
-    if values["seed"] is None:
-        wrote += f" --seed {seed} gives this set again."
+    if "seed" not in call.typed:
+        wrote += f" --seed {typed['seed']} gives this set again."
     marking = ["perceptron", "mark", "SHEETS", "--problems", os.path.join(folder, PARTS[2])]
-    emit(map(printable, [wrote, f"To mark them: {shell_words(*marking)}"]), None)
+    emit(map(printable, [wrote, f"To mark them: {shell_words(*marking)}"]))
 
 
 def _with_classes(wanted: str) -> Dataset:

@@ -1,6 +1,5 @@
 import os
 from glob import glob
-from typing import Any
 
 import click
 
@@ -17,42 +16,34 @@ from engine.writing import gradebooks
 from engine.writing.gradebooks import feedback_lines, feedback_stem
 from engine.writing.saving import write_lines
 from tui.cli import plumbing
-from tui.cli.output import Progress, emit, notice, open_problem, saving
-
-PATH = click.Path(readable=False)
+from tui.cli.output import Call, Progress, emit, notice, open_problem, saving
 
 
 @plumbing.command(
     "mark",
     "mark handed-in --problems week3/problems.csv -o marks.xlsx --feedback notes",
     "mark sheets/*.csv --data or --rate 0.1",
+    prints=["table", "csv", "json"],
     also_writes=["xlsx"],
 )
-@click.option("--problems", type=PATH, metavar="FILE", help="The problems.csv that homework wrote.")
+@click.option(
+    "--problems", type=plumbing.PATH, metavar="FILE", help="The problems.csv that homework wrote."
+)
 @click.option(
     "--data",
-    "word",
     metavar="DATA",
     shell_complete=plumbing.complete_data,
     help="Or one DATA for all; the default is and.",
 )
-@click.option("--feedback", type=PATH, metavar="FOLDER", help="Write a note for each student here.")
-@plumbing.format_flag("table", "csv", "json")
-@plumbing.output_flag("Write this file; one ending in .xlsx is a workbook.")
-@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="SHEET_OR_FOLDER...")
+@click.option(
+    "--feedback", type=plumbing.PATH, metavar="FOLDER", help="Write a note for each student here."
+)
+@click.argument("paths", nargs=-1, required=True, type=plumbing.PATH, metavar="SHEET_OR_FOLDER...")
 @plumbing.settings_flags
-def command(
-    paths: tuple[str, ...],
-    problems: str | None,
-    word: str | None,
-    feedback: str | None,
-    style: str,
-    output: str | None,
-    **values: Any,
-) -> None:
+def command(call: Call, paths: tuple[str, ...], problems: str | None, feedback: str | None) -> None:
     """A .zip from Moodle or Canvas will do for a folder. A step scores if it is answered and free
     of slips, and what cannot be marked with confidence is listed for review."""
-    typed = plumbing.typed(values)
+    word, typed, style, _, output = call
     given = ["data"] if word else [o.name for o in (PRESET, *OPTIONS) if o.name in typed]
     if problems and given:
         raise InputError(f"--{given[0]}: --problems alone gives data and settings; drop the flag.")

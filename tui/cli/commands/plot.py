@@ -1,5 +1,3 @@
-from typing import Any
-
 import click
 
 from engine.explaining.outcomes import refuse_overflow
@@ -9,7 +7,7 @@ from engine.picturing.choice import LAYERS, read_choice
 from engine.writing.pictures import PICTURES, read_captions
 from engine.writing.saving import format_for
 from tui.cli import plumbing
-from tui.cli.output import open_problem, saving, scan, watching
+from tui.cli.output import Call, saving, scan, watching
 
 
 @plumbing.command(
@@ -24,22 +22,15 @@ from tui.cli.output import open_problem, saving, scan, watching
 @click.option("--show", default="", metavar="LIST", help=f"Layers to add: {', '.join(LAYERS)}.")
 @click.option("--hide", default="", metavar="LIST", help="Layers to leave out.")
 @plumbing.caption_flags
-@click.option("--ascii/--no-ascii", "ascii_only", default=None, help="Use 7-bit characters.")
+@plumbing.ascii_flag
 @plumbing.data_and_settings
 def command(
-    data: str,
-    output: str | None,
-    at: str,
-    show: str,
-    hide: str,
-    title: str | None,
-    axes: str | None,
-    ascii_only: bool | None,
-    **values: Any,
+    call: Call, at: str, show: str, hide: str, ascii_only: bool | None, **words: str | None
 ) -> None:
+    output = call.output
     step, kind = AT.parse(at), format_for(output, PICTURES) if output and output != "-" else None
-    choice, captions = read_choice(show, hide), read_captions(title, axes)
-    run = Run(open_problem(data, plumbing.typed(values)))
+    choice, captions = read_choice(show, hide), read_captions(**words)
+    run = Run(call.problem())
     choice.check(run.problem)
     with watching(run):
         scan(run, Until(step))

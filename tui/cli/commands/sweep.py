@@ -1,4 +1,4 @@
-from typing import Any
+from collections.abc import Iterator
 
 import click
 
@@ -10,6 +10,7 @@ from engine.writing.pictures import STILL, Captions, read_captions
 from engine.writing.sweep_reports import ASCII_BLOCKS, BLOCKS, sweep_report
 from tui.cli import plumbing
 from tui.cli.output import (
+    Call,
     Progress,
     emit,
     notice,
@@ -27,27 +28,19 @@ from tui.cli.output import (
     "sweep and --update adaline --vary rate=0.01,0.1,0.8 --epochs 20 -o rates.png",
     "sweep and --vary at-zero=fire,silent,mistake",
     also_writes=STILL,
+    prints=["table", "csv", "json"],
 )
-@plumbing.format_flag("table", "csv", "json")
-@plumbing.output_flag("Write this file; one ending in .svg, .pdf or .png is drawn.")
 @click.option("--runs", metavar="N", help=f"In each group: {DEFAULT_RUNS}, or 1 if none is random.")
 @click.option("--vary", multiple=True, metavar="NAME=V1,V2", help="A group for each value.")
 @click.option("--show", type=click.Choice(["curve"]), help="Draw each group's first run by epoch.")
 @plumbing.caption_flags
 @plumbing.data_and_settings
 def command(
-    data: str,
-    style: str,
-    output: str | None,
-    runs: str | None,
-    vary: tuple[str, ...],
-    show: str | None,
-    title: str | None,
-    axes: str | None,
-    **values: Any,
+    call: Call, runs: str | None, vary: tuple[str, ...], show: str | None, **words: str | None
 ) -> None:
     """Run i of each group uses --seed plus i. Ctrl+C gives the results so far."""
-    typed, captions = plumbing.typed(values), read_captions(title, axes)
+    data, typed, style, asked_style, output = call
+    captions = read_captions(**words)
     if (show or captions != Captions()) and style not in STILL:
         raise InputError("--show, --title and --axes are for a figure; add such as -o sweep.png.")
     source = open_data(data, typed, read_settings(typed))
@@ -56,21 +49,20 @@ def command(
     if not sweep.is_random and (sweep.runs > 1 or not vary):
         notice("Nothing here is random, so every run is the same; try --order shuffle-once.")
     # Beside a picture, --format chooses what is printed.
-    printed = click.get_current_context().meta["format asked"] or style
+    printed = asked_style or style
     blocks = ASCII_BLOCKS if output_charset().ascii_only else BLOCKS
 
-    def lines() -> Any:  # lazily, so that a bad path is refused before a long sweep
+    def lines() -> Iterator[str]:  # lazily, so that a bad path is refused before a long sweep
         _carry_out(sweep)
         yield from sweep_report(sweep, printed, blocks)
 
     if output and style in STILL:
         with saving(output, binary=True) as file:
-            emit(lines(), None)
+            emit(lines())
             from engine.writing.figures import save_sweep, save_sweep_curves
 
-            (save_sweep_curves if show or sweep.runs == 1 else save_sweep)(
-                sweep, style, file, captions
-            )
+            save = save_sweep_curves if show or sweep.runs == 1 else save_sweep
+            save(sweep, style, file, captions)
     else:
         emit(lines(), output)
     if sweep.done < sweep.total:
@@ -82,9 +74,8 @@ def _carry_out(sweep: Sweep) -> None:
 
     def report() -> None:
         if progress.is_due:
-            progress.show(
-                f"{sweep.done / sweep.total:4.0%}  {sweep.done:,} of {sweep.total:,} runs"
-            )
+            done, total = sweep.done, sweep.total
+            progress.show(f"{done / total:4.0%}  {done:,} of {total:,} runs")
 
     unwind_on_signals()
     try:

@@ -29,8 +29,11 @@ Change = dict[str, Any]
 
 
 def one_cause(readings: Readings, judged: Judgement | None) -> tuple[OneCause, Judgement] | None:
-    """With the sheet's judgement under it."""
-    return _other_settings(readings, judged) or _wrong_rules(readings)
+    """With the sheet's judgement under it. Flags come first, but a wrong rule may fit as well."""
+    rules, flags = _wrong_rules(readings), _other_settings(readings, judged)
+    if flags and rules:
+        return flags[0]._replace(or_else=rules[0].wrong_rules), flags[1]
+    return flags or rules
 
 
 def _other_settings(
@@ -42,16 +45,17 @@ def _other_settings(
     for settings in islice(_alternatives(readings), max(len(AT_ZERO) + 1, MOST_TRIED // cost)):
         with suppress(InputError):  # they mean nothing together
             other = Problem(base.source, settings)
-            is_read_off = (settings.rate, _start(other)) != (base.settings.rate, _start(base))
+            is_read_off = (settings.rate, other.typed_start) != (
+                base.settings.rate,
+                base.typed_start,
+            )
             for judgement in readings.explaining(other) if other.wiring == base.wiring else ():
                 is_enough = not is_read_off and len(judgement.records) >= EVIDENCE
-                if judgement.shows_weights and (judgement.has_evidence or is_enough):
+                # Where nothing moves, a column with no name may fit by chance.
+                is_telling = judgement.moves_weights or None not in readings.names
+                if judgement.shows_weights and is_telling and (judgement.has_evidence or is_enough):
                     return OneCause(settings), judgement
     return None
-
-
-def _start(problem: Problem) -> tuple[Exact, ...]:
-    return problem.typed_start
 
 
 def _wrong_rules(readings: Readings) -> tuple[OneCause, Judgement] | None:
@@ -149,7 +153,7 @@ def shown_rates(taken: Interpretation) -> list[Exact]:
 def _starts(taken: Interpretation, rate: Exact, bipolar: bool) -> list[list[Exact]]:
     """The first weights that the sheet shows, as they are or with one update taken back."""
     problem = taken.problem
-    asked, shown = _start(problem), dict[int, Exact]()
+    asked, shown = problem.typed_start, dict[int, Exact]()
     signs = problem.in_notation([1] * len(asked))
     for field, (_, stage, part, sign, _) in reversed(_named(taken)):
         is_first = stage == "w" or (stage in WEIGHTS and part not in shown)

@@ -144,14 +144,16 @@ def _rates_at(convention: Convention, index: int) -> list[Exact]:
     if not any(unit):  # rounding may have decided a tie
         wrong = _with_y(settings.coded(-lines[index].side))
         unit = [*sheet.work(_given(lines[index], settings) | extra, wrong)["dw"]]
-    part = max(range(len(unit)), key=lambda n: abs(unit[n]))
-    rate = (after[part] - before[part]) / unit[part] if unit[part] else 0
-    if not (isfinite(rate) and rate > 0):
-        return []
-    noise = 2 * precision.w + precision.share * (abs(before[part]) + abs(after[part]))
-    doubt = noise / abs(unit[part]) + rate * precision.x
-    rounds = (significant(rate, digits) for digits in (1, 2, 3, 4, 9))
-    return [each for each in rounds if abs(each - Fraction(rate)) <= doubt]
+    # The offset's change is the plainest sign of the rate, and the largest change the most exact.
+    rates: list[Exact] = []
+    for part in (-1, max(range(len(unit)), key=lambda n: abs(unit[n]))):
+        rate = (after[part] - before[part]) / unit[part] if unit[part] else 0
+        if isfinite(rate) and rate > 0:
+            noise = 2 * precision.w + precision.share * (abs(before[part]) + abs(after[part]))
+            doubt = noise / abs(unit[part]) + rate * precision.x
+            rounds = (significant(rate, digits) for digits in (1, 2, 3, 4, 9))
+            rates += [each for each in rounds if abs(each - Fraction(rate)) <= doubt]
+    return rates
 
 
 def _with_y(y: int | None) -> Take:

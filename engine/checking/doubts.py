@@ -2,25 +2,26 @@
 
 from collections import Counter
 
-from engine.checking.judge import EVIDENCE, NOTHING, WEIGHTS, Judgement, Slip
+from engine.checking.judge import EVIDENCE, FEWEST_CARRIED, NOTHING, WEIGHTS, Judgement, Slip
 from engine.checking.quantities import COUNTED, GIVEN
 from engine.checking.readings import Readings
-from engine.checking.sheet import Sheet
+from engine.checking.sheet import Heading, Sheet
 from engine.checking.written import Written
 
+CARRIED_UNITS = 3  # of the last place, that rounding may move a smooth number by within a step
 
-def doubt_about(judged: Judgement, sheet: Sheet, readings: Readings, is_told: bool) -> str:
-    """Why these differences may be no slips at all; empty if they are.
 
-    `is_told` says that --columns has named every column.
-    """
+def doubt_about(judged: Judgement, sheet: Sheet, readings: Readings) -> str:
+    """Why these differences may be no slips at all; empty if they are."""
     faulty = judged.faulty
     stages = [slip.quantity.stage for slip in judged.slips]
     if sheet.is_log:
         return "no one cause gives all of it"
     if any(map(is_misread, judged.slips)):
         return "its counters or constants do not fit the run"
-    if is_told:
+    if any(map(may_be_rounding, judged.slips)):
+        return "with so few decimal places, a slip cannot be told from rounding that is carried on"
+    if readings.is_told:
         return ""
     if sum(stage in GIVEN for stage in stages) > 1:
         return "its rows are not those of the data, in their order"
@@ -61,3 +62,20 @@ def _may_be_another_run(judged: Judgement, sheet: Sheet, slip: Slip) -> bool:
 
 def is_misread(slip: Slip) -> bool:
     return slip.due is NOTHING or slip.quantity.stage in (*COUNTED, "constants")
+
+
+def may_be_rounding(slip: Slip) -> bool:
+    """A smooth sheet with too few places to be allowed any slack, and a cell that is near."""
+    places, found = slip.tolerance.in_column, slip.found.value
+    if places >= FEWEST_CARRIED or found is None or not isinstance(slip.due, float):
+        return False
+    is_near = abs(float(found) - slip.due) <= CARRIED_UNITS * 10.0**-places
+    return is_near and places > 0 and slip.facts.walk.problem.settings.is_smooth
+
+
+def astray(judged: Judgement) -> set[Heading]:
+    """Columns that differ in most records beside right weights. They may mean other things."""
+    if any(slip.quantity.stage in WEIGHTS for slip in judged.slips):
+        return set()
+    counts = Counter((slip.field.heading, slip.field.vector) for slip in judged.slips)
+    return {heading for (heading, _), n in counts.items() if 2 * n > max(2, len(judged.records))}

@@ -15,8 +15,8 @@ from engine.data.dataset import HIGH, LOW
 from engine.learning.problem import Problem
 from engine.reading.layout import fold
 
-IGNORE, UNKNOWN = "ignore", "?"
-COUNTERS = ("step", "epoch", "row", "count")
+IGNORE, UNNAMED = "ignore", "?"
+COUNTER_NAMES = ("step", "epoch", "row", "count")
 CLASS_NAMES = ("t", "y", "output", "activation")
 _SIDES = {
     **dict.fromkeys(("true", "yes", "fire", "fires", "fired"), HIGH),
@@ -104,11 +104,11 @@ def class_words(problem: Problem) -> dict[str, int | None]:
 
 
 def _given_name(word: str, problem: Problem) -> str | None:
-    if word.lower() in (IGNORE, UNKNOWN, "y", "mistakes"):
-        return None if word == UNKNOWN else word.lower()
+    if word.lower() in (IGNORE, UNNAMED, "y", "mistakes"):
+        return None if word == UNNAMED else word.lower()
     name = _by_problem(Heading(word, name_of(word)), problem).name
     if name is None:
-        known = [*_own_names(problem).values(), *COUNTERS, IGNORE]
+        known = [*_own_names(problem).values(), *COUNTER_NAMES, IGNORE]
         w, *_, offset = problem.worksheet.stages["w"].cells
         raise InputError(
             f"{quoted(word)} names no column. Use those of the trace, such as x1, {w}, "
@@ -172,10 +172,8 @@ def fields_of(sheet: Sheet, problem: Problem, mark: str) -> list[SheetField]:
             places = [cell.places for cell in cells.values() if isinstance(cell, Written)]
             if places or (heading.name and texts):
                 vector = None if part is None else (part, length)
-                column = [cells[text] for text in texts]
-                fields.append(
-                    SheetField(heading, heading.name, column, max(places, default=0), vector)
-                )
+                column, most = [cells[text] for text in texts], max(places, default=0)
+                fields.append(SheetField(heading, heading.name, column, most, vector))
     return fields
 
 
@@ -193,6 +191,6 @@ def _cell(text: str, name: str | None, problem: Problem, mark: str, recurs: bool
         return read_cell(str(codes[text]))
     if name and name.startswith("tr") and text in _SIDES:
         return read_cell(str(int(_SIDES[text] == HIGH)))
-    if name in (None, *COUNTERS) and (label := LABEL.fullmatch(text)):
+    if name in (None, *COUNTER_NAMES) and (label := LABEL.fullmatch(text)):
         return read_cell(label[2])
     return UNREADABLE if re.search(r"(?<![^\W\d])\d", text) else cell

@@ -4,7 +4,7 @@ A cell is right if it follows from the run, or from the sheet's own earlier numb
 is carried on correctly is one slip, and so is one that is not carried on.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, localcontext
 from functools import partial
@@ -27,9 +27,7 @@ EVIDENCE = 2  # updates, for a wrong rule or for a number that is read off the s
 SMOOTH_CHANGE = 0.02  # about what a smooth update comes to
 FEWEST_CARRIED = 3  # decimals; with fewer, a unit of the last is no longer small
 
-Entries = list[
-    tuple[int, Written, Quantity]
-]  # a record's numbers: field, cell and likeliest meaning
+Entries = list[tuple[int, Written, Quantity]]  # each number's field, cell and likeliest meaning
 
 
 class Reading(NamedTuple):
@@ -98,6 +96,10 @@ class Judgement:
         return [own for index, own in self.records.items() if index not in unsound]
 
     @property
+    def moves_weights(self) -> bool:
+        return any(own.before.w != own.after.w for own in self.records.values())
+
+    @property
     def right_updates(self) -> int:
         return sum(own.has_update for own in self.sound)
 
@@ -125,6 +127,11 @@ class Interpretation(NamedTuple):
     reading: Reading
     problem: Problem
     wrong_rule: Worksheet | None = None
+
+    def without(self, meanings: Container[Quantity]) -> "Interpretation":
+        """Each field that has another meaning loses these."""
+        left = [[each for each in own if each not in meanings] or own for own in self.meanings]
+        return self._replace(meanings=left)
 
     def judge(
         self, most_faulty: int = 0, places_all: bool = True, follows: bool = True
@@ -250,7 +257,7 @@ class _Judge:
         return self._tolerances[nth].fit(cell, due)
 
     def _best(self, nth: int, cell: Written, quantity: Quantity, facts: Sequence[Facts]) -> Fit:
-        return max(self._fit(nth, cell, quantity, value_of(quantity, each)) for each in facts)
+        return max([self._fit(nth, cell, quantity, value_of(quantity, each)) for each in facts])
 
     def _narrow(self, cells: Sequence[Written | None], pure: list[Facts]) -> Facts | None:
         """Drops the meanings that a cell rules out. Gives the facts if they fit exactly."""
@@ -301,11 +308,15 @@ class _Judge:
         if "net" in own or "y" in own:
             due |= {name: sheet.due(name, own) for name, s in sheet.stages.items() if s.work}
         # All cells are held to one line of working, or any number would fit one or another.
-        lines = (
-            (line, [self._best(*each, [line]) for each in shown]) for line in (due, *pure[::-1])
-        )
-        line, fits = min(lines, key=lambda own: own[1].count(Fit.WRONG))
-        for (nth, cell, quantity), fit in zip(shown, fits, strict=True):
+        lines = {id(line): line for line in (due, *pure[::-1])}
+        fits = {
+            key: [self._fit(nth, cell, q, value_of(q, line)) for nth, cell, q in shown]
+            for key, line in lines.items()
+        }
+        line = lines[min(fits, key=lambda key: fits[key].count(Fit.WRONG))]
+        for (nth, cell, quantity), fit, follows in zip(
+            shown, fits[id(line)], fits[id(due)], strict=True
+        ):
             field = self._fields[nth]
             if fit == Fit.ROUNDED:
                 verdict.rounded.add(nth)
@@ -313,17 +324,10 @@ class _Judge:
                 verdict.meanings[nth] = []
             elif fit == Fit.WRONG:
                 # A cell that follows from the sheet's numbers is wrong only beside that line.
-                facts, right = (
-                    (line, line) if self._best(nth, cell, quantity, [due]) else (own, due)
-                )
-                wanted = value_of(quantity, right)
-                slip = Slip(
-                    index, field, quantity, cell, self._tolerances[nth], wanted, facts, earlier
-                )
-                verdict.slips.append(slip)
-        return next(
-            (facts for facts in pure if all(self._best(*each, [facts]) for each in shown)), None
-        )
+                facts, right = (line, line) if follows else (own, due)
+                where = index, field, quantity, cell, self._tolerances[nth]
+                verdict.slips.append(Slip(*where, value_of(quantity, right), facts, earlier))
+        return next((facts for facts in pure if all(fits[id(facts)])), None)
 
     def _aside(
         self,

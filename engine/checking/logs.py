@@ -4,7 +4,7 @@ import json
 import re
 
 from engine.checking.names import WEIGHT, name_of
-from engine.checking.sheet import Heading, Sheet, SheetRecord, read_table
+from engine.checking.sheet import Heading, Sheet, SheetRecord, sheet_of_grid
 from engine.checking.written import FIGURE
 from engine.reading.files import File
 from engine.reading.grid import SAMPLE_LINES, read_grid
@@ -21,7 +21,7 @@ _RESULT = re.compile(rf"Result : ((?:{FIGURE}\*\(x\d+\)\+?)+)-({FIGURE})=0")
 def read_sheet(file: File) -> Sheet:
     if file.lines[:1] == ['{"steps": [']:
         return _from_json(file)
-    return _read_log(file) if _is_log(file) else read_table(read_grid(file))
+    return _read_log(file) if _is_log(file) else sheet_of_grid(read_grid(file))
 
 
 def _is_log(file: File) -> bool:

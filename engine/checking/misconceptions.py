@@ -46,6 +46,7 @@ class OneCause(NamedTuple):
 
     settings: Settings
     wrong_rules: tuple[str, ...] = ()
+    or_else: tuple[str, ...] = ()  # wrong rules that give it under the settings that were asked for
 
 
 def advice_on(name: str, settings: Settings) -> str:

@@ -15,7 +15,7 @@ _SPELLINGS = {
     "row": "row|pattern|sample|example|patron|muestra|amostra|exemple|muster|错分点|误分类点",
     "count": "#|n|no|nr|cnt|count|k|iter|iteration|iteracion|iteracao|iterasi"
     "|итерация|次数|迭代次数",
-    "t": "t|yd|ytrue|label|class|(target|desired|expected|true)(output|value|label)?[tdy]?"
+    "t": "t|yd|ytrue|label|class|(target|desired|expected|true)(output|value|label)?([tdy]|yd)?"
     "|(salida)?(deseada|esperada)|(saida)?(desejada|esperado)|cible|soll|ziel|цель|目标|期望输出",
     "net": "net|netinput|yin|sum|weightedsum|suma|soma|somme|summe|сумма"
     "|[wx][*]?[wx]([+]b|-theta)?",

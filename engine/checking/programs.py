@@ -28,6 +28,7 @@ from engine.learning.settings import AT_ZERO, DEFAULTS, Settings
 from engine.reading.files import File
 
 COARSE = 10  # an update must be so many times the last digit printed
+NO_UPDATE = "Start from weights that get a row wrong, and print a line for every row."
 _CONVENTIONAL = ("rate", "fixed", "at_zero", "band", "bipolar", "update", "batch")
 
 
@@ -35,6 +36,7 @@ class ProgramRun(NamedTuple):
     followed: Followed  # under the settings asked for, as far as they go
     cause: OneCause | None = None
     fault: str = ""  # what else is wrong with it
+    has_known_rate: bool = True  # not if it was read from an update that is itself wrong
 
     @property
     def is_right(self) -> bool:
@@ -61,7 +63,9 @@ def judge_program(
             rest = rest[len(runs[-1].lines) :]
             held = {"update": asked.update} if "update" in named else {}
         if all(run.is_right and not run.followed.updates for run in runs):
-            raise Refusal("its lines show no update and need none, so they show nothing.")
+            raise Refusal(
+                "its lines show no update and need none, so they show nothing.", NO_UPDATE
+            )
     except Refusal as refusal:
         raise Refusal(f"{file.name} is not judged: {refusal}", refusal.remedy) from None
     if runs[0].is_right and (fault := unlike(runs[0].followed.convention, asked, named, problem)):
@@ -89,7 +93,7 @@ def _first_run(lines: Sequence[StepLine], printed: Precision, held: dict[str, An
     if other.explains:
         return ProgramRun(best, OneCause(other.convention.settings))
     free.refuse_if_it_may_be_right()
-    return ProgramRun(best)
+    return ProgramRun(best, has_known_rate="rate" in held or best.updates > 0)
 
 
 class _Search:
@@ -171,9 +175,8 @@ class _Search:
         if is_coarse and not follow(convention._replace(precision=Precision())).is_whole:
             raise Refusal("its weights have too few digits to show the updates; print more.")
         # Where the offset never decides a row, taking it off looks just like a wrong sign.
-        is_turned = (
-            convention.layout if self._lines[0].offset else not convention.settings.uses_bias
-        )
+        is_named = self._lines[0].offset
+        is_turned = convention.layout if is_named else not convention.settings.uses_bias
         if is_turned and "offset-sign" in self.wrong_rules(updates=1):
             raise Refusal(
                 "its offset may move the wrong way. Print it as b= if net adds it, or as theta= if "

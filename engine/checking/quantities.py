@@ -11,6 +11,7 @@ from engine.learning.worksheet import split_cell
 COUNTED = ("step", "epoch", "row", "taken", "corrections")
 GIVEN = (*COUNTED, "x", "t", "constants")  # what takes no work
 ERRORS = ("e", "e_h")
+NOTATIONS = {"w0": ("b", "theta"), "b": ("b", "theta"), "theta": ("theta", "b")}  # the usual first
 
 
 class Quantity(NamedTuple):
@@ -34,10 +35,13 @@ def _counters(name: str, *stages: str) -> list[Quantity]:
 
 
 class Quantities:
-    """`are_new` says whether weights with no word on it are from after the update."""
+    """`are_new` says whether weights with no word on it are from after the update.
 
-    def __init__(self, problem: Problem, are_new: bool) -> None:
-        self._problem, self._are_new = problem, are_new
+    An offset is in its heading's notation or the problem's; in the other, only if it `may_turn`.
+    """
+
+    def __init__(self, problem: Problem, are_new: bool, may_turn: bool = False) -> None:
+        self._problem, self._are_new, self._may_turn = problem, are_new, may_turn
         self._cells = {
             cell: Quantity(cell, stage.name, part)
             for stage in problem.worksheet.stages.values()
@@ -79,10 +83,13 @@ class Quantities:
 
     def _named(self, name: str, names: set[str | None]) -> list[Quantity]:
         if found := re.fullmatch(r"(old |new |d|kept_)?(w\d+|b|theta)(_.+)?", name):
-            when, own_name, neuron = found.groups("")
-            ways = {"w0": ("b", "theta"), "b": ("b", "theta"), "theta": ("theta", "b")}
-            weights = (self._weight(when, each + neuron) for each in ways.get(own_name, [own_name]))
-            return [*filter(None, weights), *(self._constants() if name in ways else ())]
+            when, stem, neuron = found.groups("")
+            usual, *others = NOTATIONS.get(stem, [stem])
+            others = [
+                n for n in others if self._may_turn or n == self._problem.settings.notation.name
+            ]
+            weights = (self._weight(when, each + neuron) for each in (usual, *others))
+            return [*filter(None, weights), *(self._constants() if name in NOTATIONS else ())]
         if flag := re.fullmatch(r"tr(\d+)", name):
             return [Quantity(name, "passed", int(flag[1]) - 1)]
         if name == "x0":

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice, pairwise, product
+from itertools import compress, pairwise, product
 from operator import contains
 
-from engine.checking.fields import COUNTERS, SheetField
+from engine.checking.fields import COUNTER_NAMES, SheetField
 from engine.checking.judge import Interpretation, Judgement, Reading
+from engine.checking.misconceptions import wrong_rules
 from engine.checking.names import WEIGHT, unnumbered
 from engine.checking.quantities import GIVEN, Quantities, Quantity
 from engine.checking.written import Sign, Written
@@ -31,12 +32,16 @@ def _badness(judgement: Judgement) -> tuple[int, int]:
 
 
 class Readings:
-    """`is_set` holds a sheet to the problem's own order, from its first step."""
+    """`is_set` holds a sheet to the problem's own order, and `is_told` to the names given."""
 
     def __init__(
-        self, fields: Sequence[SheetField], problem: Problem, is_set: bool = False
+        self,
+        fields: Sequence[SheetField],
+        problem: Problem,
+        is_set: bool = False,
+        is_told: bool = False,
     ) -> None:
-        self.fields, self.problem, self._is_set = fields, problem, is_set
+        self.fields, self.problem, self._is_set, self.is_told = fields, problem, is_set, is_told
         self._meanings: dict[object, list[list[Quantity]]] = {}
         self.asides = self._asides()
         self.steps = [n for n in range(len(fields[0].cells)) if n not in self.asides]
@@ -51,11 +56,11 @@ class Readings:
         """Records that show only weights, where others show more. Step 0 counts for nothing."""
         others = [field for field in self.fields if not is_weight(field)]
         is_bare = [True] * len(self.fields[0].cells)
-        has_work = any(field.name not in (*COUNTERS, None) for field in others)
+        has_work = any(field.name not in (*COUNTER_NAMES, None) for field in others)
         for field in others:
             for index, cell in enumerate(field.cells):
                 is_number = isinstance(cell, Written) and not cell.has_more
-                if is_number and not (has_work and not index and field.name in COUNTERS):
+                if is_number and not (has_work and not index and field.name in COUNTER_NAMES):
                     is_bare[index] = False
         is_sparse = 2 * sum(is_bare) > len(is_bare) + 1  # as a counter that marks only each epoch
         if is_sparse or all(is_bare) or len(others) == len(self.fields):
@@ -139,26 +144,27 @@ class Readings:
     def _is_over(self, step: int) -> bool:
         return self.problem.has_converged(Run(self.problem, with_twin=False).state(Until(step)))
 
-    def meanings(self, problem: Problem, are_new: bool) -> list[list[Quantity]]:
-        settings = problem.settings
-        key = are_new, settings.uses_bias, settings.update, bool(settings.band)
-        if key not in self._meanings:
-            quantities = Quantities(problem, are_new)
-            self._meanings[key] = [
-                quantities.of(f, self.names, any(type(f.cells[n]) is Sign for n in self.steps))
-                for f in self.fields
-            ]
-        return self._meanings[key]
+    @cached_property
+    def _may_turn(self) -> bool:
+        """Some books call the bias theta. But an offset that moves the wrong way can look alike."""
+        if self._is_set or self.is_told:
+            return False
+        rules = wrong_rules(self.problem.worksheet, self.problem.settings, self.problem.wiring.kind)
+        return not any(self.explaining(self.problem, dict(rules)["offset-sign"]))
 
     def taken(self, reading: Reading, problem: Problem, usual: bool = False) -> Interpretation:
         """With `usual`, a name that could mean several things has only its usual meaning."""
-        meanings = self.meanings(problem, reading.are_new)
-        if usual:
-            meanings = [
-                own[:1] if f.name and f.name not in COUNTERS and not f.vector else own
-                for f, own in zip(self.fields, meanings, strict=True)
-            ]
-        return Interpretation(self.fields, meanings, reading, problem)
+        settings = problem.settings
+        key = reading.are_new, usual, settings.uses_bias, settings.update, bool(settings.band)
+        if key not in self._meanings:
+            quantities = Quantities(problem, reading.are_new, not usual and self._may_turn)
+            self._meanings[key] = []
+            for field in self.fields:
+                has_gaps = any(type(field.cells[n]) is Sign for n in self.steps)
+                own = quantities.of(field, self.names, has_gaps)
+                is_open = field.name in (None, "net", *COUNTER_NAMES) or field.vector
+                self._meanings[key].append(own[:1] if usual and not is_open else own)
+        return Interpretation(self.fields, self._meanings[key], reading, problem)
 
     def as_asked(self, other: Judgement) -> Judgement | None:
         """Under the true rule, with the meanings that another rule has borne out."""
@@ -179,11 +185,15 @@ class Readings:
         """The reading with the fewest slips."""
         best, most_faulty = None, MOST_FAULTY
         for usual, reading in product((True, False), self.all):
-            judgement = self.taken(reading, self.problem, usual).judge(most_faulty)
-            if judgement and self.settle(judgement):
+            taken = self.taken(reading, self.problem, usual)
+            while (judgement := taken.judge(most_faulty)) and self.settle(judgement):
                 best = min(best or judgement, judgement, key=_badness)
                 most_faulty = len(best.faulty)
                 if len(best.slips) < 2 - self._is_set:
+                    return best
+                # A slip may have been what chose a column's meaning, so its others get a try.
+                before, taken = taken, taken.without({slip.quantity for slip in judgement.slips})
+                if taken.meanings == before.meanings:
                     break
         return best
 
@@ -208,10 +218,10 @@ class Readings:
         self._place_vectors(judgement)
         for nth in sorted(range(len(meanings)), key=lambda nth: len(meanings[nth])):
             is_aside = all(self.fields[nth].cells[n] is None for n in self.steps)
-            free = (
-                q for q in meanings[nth] if is_aside or q.stage == "constants" or q[1:] not in taken
+            is_free = (
+                is_aside or q.stage == "constants" or q[1:] not in taken for q in meanings[nth]
             )
-            meanings[nth] = [*islice(free, 1)]
+            meanings[nth] = [*compress(meanings[nth], is_free)][:1]
             taken.update(each[1:] for each in meanings[nth] if not is_aside)
         old, new = ({own[1] for own in taken if own[0] == stage} for stage in ("w", "new"))
         is_mixed = None in self.names and bool(old - new and new - old)

@@ -1,12 +1,15 @@
 """A program's run as a problem, so that `train` can end it and the app can open it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from math import isclose
 
 from engine.base.errors import InputError
 from engine.base.numbers import Exact, Number
+from engine.base.words import listed
 from engine.checking.conventions import SHORT_FORMAT, Convention
 from engine.checking.step_lines import StepLine
 from engine.data.dataset import Dataset, typed_points
@@ -72,13 +75,9 @@ def _agrees(problem: Problem, lines: Sequence[StepLine]) -> bool:
     except InputError:
         return False
     doubt = float(problem.settings.rate) / 10
-    return all(
-        isclose(ours, theirs, rel_tol=SHORT_FORMAT, abs_tol=doubt)
-        for step, line in zip(steps, lines, strict=False)
-        for ours, theirs in zip(
-            (*step.values["x"], *step.values["w"]), (*line.x, *line.w), strict=True
-        )
-    )
+    ours = (n for step in steps for n in (*step.values["x"], *step.values["w"]))
+    theirs = (n for line in lines for n in (*line.x, *line.w))
+    return all(map(partial(isclose, rel_tol=SHORT_FORMAT, abs_tol=doubt), ours, theirs))
 
 
 def unlike(
@@ -94,10 +93,15 @@ def unlike(
     if problem is None:
         return ""
     data = problem.data
-    known = {(_near(data.x(row)), side) for row, side in enumerate(data.sides)}
+    known = {(_near(data.x(row)), side): row + 1 for row, side in enumerate(data.sides)}
     for line in lines:
         if (_near(line.x), line.side) not in known:
             return f"The row on line {line.number} is not a row of {data.name}."
+    # Where it goes round and round the same rows, one that it lacks is never coming.
+    counts = Counter((_near(line.x), line.side) for line in lines)
+    goes_round = 1 < min(counts.values()) >= max(counts.values()) - 1
+    if goes_round and (lacking := [row for key, row in known.items() if key not in counts]):
+        return f"It never shows the neuron row {listed(lacking, 4)} of {data.name}."
     ordered = _starting(convention)._replace(order=asked.order, seed=asked.seed, float=asked.float)
     if "order" in named and not _agrees(Problem(data, ordered), lines):
         return "It does not take the rows in the --order given."

@@ -96,7 +96,7 @@ def _blocks(grid: Grid, sheet: Sheet) -> list[_Block]:
     return blocks
 
 
-def read_table(grid: Grid) -> Sheet:
+def sheet_of_grid(grid: Grid) -> Sheet:
     """Tables that follow each other are one, column by column under the same headings.
 
     Beside them, a table of the data alone is no part of the run.

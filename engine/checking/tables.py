@@ -1,18 +1,18 @@
 """The verdict on a table or a log: it matches, it is wrong, or it is refused."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.base.errors import Refusal
 from engine.base.numbers import show
 from engine.base.words import listed, on_lines
 from engine.checking.causes import one_cause
-from engine.checking.doubts import doubt_about, is_misread
-from engine.checking.fields import COUNTERS, IGNORE, UNKNOWN, fields_of, in_use
-from engine.checking.judge import EVIDENCE, Judgement
+from engine.checking.doubts import astray, doubt_about, is_misread, may_be_rounding
+from engine.checking.fields import COUNTER_NAMES, IGNORE, UNNAMED, SheetField, fields_of, in_use
+from engine.checking.judge import EVIDENCE, FEWEST_CARRIED, Judgement
 from engine.checking.misconceptions import OneCause
 from engine.checking.names import unnumbered
-from engine.checking.quantities import COUNTED
+from engine.checking.quantities import COUNTED, Quantity
 from engine.checking.readings import MOST_FAULTY, Readings, is_weight
 from engine.checking.sheet import Heading, Sheet
 from engine.checking.step_lines import STEP_LINE
@@ -22,6 +22,7 @@ from engine.learning.problem import Problem
 
 MOST_ROWS_OFFERED = 40
 NAME_THEM = "Put a name such as w1 or ignore for each ?, in:"
+SEE_THEM = "If it is for this run, and its columns hold these, see the differences with:"
 
 # From other DATA, or None, and further flags: the command that checks this sheet again.
 Again = Callable[[str | None, list[str]], str]
@@ -62,7 +63,7 @@ class Check:
         """Raises Refusal for all that is neither plainly right nor plainly wrong."""
         sheet, problem = self._sheet, self._problem
         self._refuse_unread()
-        readings = Readings(self._fields, problem)
+        readings = Readings(self._fields, problem, is_told=self._is_told)
         self._fields = [*readings.fields]
         self._refuse_odd_cells(readings)
         doubtful = None
@@ -73,10 +74,10 @@ class Check:
                 return Report(sheet, judgement)
         if doubtful:
             fault = f"column {doubtful.title} has one slip, or else means something else"
-            raise self._for_columns(fault, {doubtful: UNKNOWN}, "Put its name for the ?, in:")
+            raise self._for_columns(fault, {doubtful: UNNAMED}, "Put its name for the ?, in:")
         judged = readings.closest()
         judged = judged if judged and judged.slips else None
-        doubt = doubt_about(judged, sheet, readings, self._is_told) if judged else ""
+        doubt = doubt_about(judged, sheet, readings) if judged else ""
         is_sound = judged is not None and not doubt
         # Another start would explain away any one slip in the first step.
         places = [(s.record, s.quantity.stage) for s in judged.slips] if judged else []
@@ -105,7 +106,7 @@ class Check:
         for field in self._fields:
             for index, cell in enumerate(field.cells):
                 is_label = index in readings.asides and not is_weight(field)
-                is_words = cell is Sign.WORDS and field.name and field.name not in COUNTERS
+                is_words = cell is Sign.WORDS and field.name and field.name not in COUNTER_NAMES
                 if not is_label and (is_words or (isinstance(cell, Written) and cell.has_more)):
                     fault = f"{field.heading.title}, line {self._sheet.records[index].line}"
                     fault = f"column {fault}, is not one plain number"
@@ -116,9 +117,10 @@ class Check:
 
     def _too_short(self) -> Refusal:
         """So few numbers may equal a quantity by chance."""
-        if self._is_output or self._problem.is_perceptron:  # it may be a program's
+        is_a_result = self._problem.is_perceptron and len(self._sheet.records) == 1
+        if self._is_output or is_a_result:
             return self._for_a_program("it shows too little of the learning")
-        unknown = {field.heading: UNKNOWN for field in self._fields if not field.name}
+        unknown = {field.heading: UNNAMED for field in self._fields if not field.name}
         titles = listed([heading.title for heading in unknown], 4)
         fault = f"it shows too little of the learning to tell what is in column {titles}"
         return self._for_columns(fault, unknown, NAME_THEM)
@@ -132,18 +134,23 @@ class Check:
         return None
 
     def _refusal(self, readings: Readings, judged: Judgement | None, doubt: str) -> Refusal:
-        sheet, problem = self._sheet, self._problem
+        sheet, problem, slips = self._sheet, self._problem, judged.slips if judged else []
         if sheet.is_log:
             return self._for_a_program("it is neither this run nor explained by one cause")
         if not problem.wiring.codes and (data := self._own_data(readings)):
             fault = f"its rows are not those of {problem.data.name}"
             return self._refusing(fault, "Give its own:", self._again(data, []))
-        odd = {s.field.heading: IGNORE for s in judged.slips if is_misread(s)} if judged else {}
+        odd = {slip.field.heading: IGNORE for slip in slips if is_misread(slip)}
+        if not odd and any(map(may_be_rounding, slips)):
+            remedy = f"Work it to {FEWEST_CARRIED} places or more, and run again:"
+            return self._refusing(doubt, remedy, self._again(None, []))
         if self._is_told and not odd and None not in readings.names:
             return self._for_a_program("no reading of these columns fits this run")
         if judged and None not in readings.names:
-            remedy = "If it is for this run, and its columns hold these, see the differences with:"
-            return self._for_columns(doubt, odd, remedy)
+            unsure = dict.fromkeys(astray(judged), UNNAMED) | odd
+            return self._for_columns(
+                doubt, unsure, NAME_THEM if UNNAMED in unsure.values() else SEE_THEM
+            )
         return self._with_known_columns()
 
     def _with_known_columns(self) -> Refusal:
@@ -156,33 +163,38 @@ class Check:
         tries = (readings.taken(reading, problem) for reading in readings.all)
         judged = filter(None, (each.judge(MOST_FAULTY, places_all=False) for each in tries))
         best = max(judged, key=lambda j: (sum(map(bool, j.meanings)), -len(j.slips)), default=None)
-        placed: dict[Heading, str] = {}
+        placed = dict.fromkeys(astray(best), UNNAMED) if best else {}
         if best:
-            readings.settle(best)
-            for field, own in zip(readings.fields, best.meanings, strict=True):
-                name = own[0].name if own else UNKNOWN
-                name = unnumbered(name) if field.vector else name
+            # Unless the rest bears it out, a column that fits several things gets no name.
+            fits = [*map(_names_for, readings.fields, best.meanings)]
+            is_whole = readings.settle(best) and best.has_evidence
+            for field, own, others in zip(readings.fields, best.meanings, fits, strict=True):
                 if not field.name or not own:
+                    is_sure = own and (is_whole or len(others) == 1)
+                    name = _names_for(field, own).pop() if is_sure else UNNAMED
                     agrees = placed.get(field.heading, name) == name
-                    placed[field.heading] = name if agrees else UNKNOWN
-        if unknown := [heading.title for heading, name in placed.items() if name == UNKNOWN]:
-            fault = f"no known heading or quantity of the run fits column {listed(unknown, 4)}"
+                    placed[field.heading] = name if agrees else UNNAMED
+        if unknown := [heading.title for heading, name in placed.items() if name == UNNAMED]:
+            fault = (
+                f"no known heading or single quantity of the run fits column {listed(unknown, 4)}"
+            )
             return self._for_columns(fault, placed, NAME_THEM)
-        remedy = "Give its DATA and flags, and say what its columns hold, as in:"
-        return self._for_columns("no reading of it fits this run", placed, remedy)
+        return self._for_columns("no reading of it fits this run", placed, SEE_THEM)
 
     def _own_data(self, readings: Readings) -> str | None:
         """The sheet's rows as DATA, if they are not the problem's."""
         classes = readings.numbers("t") or readings.numbers("output")[: "y" in readings.names]
-        rows: dict[tuple[object, ...], bool] = {}
+        rows: dict[tuple[Any, ...], bool] = {}
         for x, t in zip(readings.inputs, classes[0] if classes else (), strict=False):
-            if t and t.value in (-1, 0, 1) and None not in x:
+            if t and t.value not in (-1, 0, 1):  # then that column holds no classes
+                return None
+            if t and None not in x:
                 rows.setdefault(x, t.value == 1)
         data = self._problem.data
         known = {data.x(row): side > 0 for row, side in enumerate(data.sides[:MOST_ROWS_OFFERED])}
         if not 0 < len(rows) <= MOST_ROWS_OFFERED or rows.items() <= known.items():
             return None
-        return " ".join(f"{','.join(map(show, x))}:{int(t)}" for x, t in rows.items())  # type: ignore[arg-type]
+        return " ".join(f"{','.join(map(show, x))}:{int(t)}" for x, t in rows.items())
 
     def _refusing(self, fault: str, remedy: str, line: str) -> Refusal:
         opening = f"{self._sheet.name} is not judged, and no cell is blamed"
@@ -203,3 +215,9 @@ class Check:
             words = ["y" if word == "output" else word for word in words]
         columns = ",".join(word.replace(" ", "_") for word in words)
         return self._refusing(fault, remedy, self._again(None, ["--columns", columns]))
+
+
+def _names_for(field: SheetField, meanings: list[Quantity]) -> set[str]:
+    """What a few records show of a counter does not say what it counts."""
+    names = ("count" if each.stage in COUNTED else each.name for each in meanings)
+    return {unnumbered(name) if field.vector else name for name in names}

@@ -69,13 +69,15 @@ def _delimiter(lines: Sequence[str]) -> str:
 
 def _vote(line: str) -> dict[str, int]:
     """The mark under which a line is a row, and how many numbers it then has."""
-    vote, most = {}, 0
+    vote, most, fewest_words = {}, 0, len(line)
     for mark in (*(mark for mark in DELIMITERS if mark in line), SPACES):
         cells = [cell for cell in line.split(mark.strip(SPACES) or None) if cell.strip()]
         numbers = sum(looks_numeric(cell.strip(" $*`")) for cell in cells)
-        if numbers > most and 2 * numbers >= len(cells) - (mark != SPACES):
+        # Spaces also stand inside cells: in sums, and in thousands between tabs.
+        breaks_cells = mark == SPACES and len(cells) - numbers > fewest_words
+        if numbers > most and 2 * numbers >= len(cells) - (mark != SPACES) and not breaks_cells:
             vote, most = {mark: numbers}, numbers
-        # Spaces also stand inside cells: in sums between bars, and in thousands between tabs.
+            fewest_words = len(cells) - numbers if mark == "\t" else fewest_words
         if mark in ";|" or (mark == "\t" and numbers == len(cells)):
             return vote or {mark: 1}
     return vote

@@ -162,7 +162,7 @@ def report_fields(report: Report) -> dict[str, object]:
         "complete": held.is_complete and not report.unanswered,
         "slips": slips,
         "misconception": rules[0] if rules else None,
-        "or_else": rules[1:],
+        "or_else": (*rules[1:], *report.cause.or_else) if report.cause else (),
         "unit": judgement.reading.unit,
         "own_order": held.has_own_order,
     }
@@ -180,6 +180,9 @@ def report_lines(report: Report) -> Iterator[str]:
     if report.cause:
         kind = judgement.walk.problem.wiring.kind
         yield from cause_lines(report.cause, _flags(report, held), "the whole sheet", kind)
+        for name in report.cause.or_else:
+            advice = advice_on(name, judgement.walk.problem.settings)
+            yield f"Without those flags, one wrong rule gives it too ({name}). {advice}"
     elif slips[1:]:
         yield f"Judged from its own numbers, it has {counted(len(slips) - 1, 'more slip')}:"
         for slip in slips[1 : 1 + LISTED_SLIPS]:

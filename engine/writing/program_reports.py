@@ -76,36 +76,43 @@ def program_fields(runs: Sequence[ProgramRun], opening: Opening) -> dict[str, ob
 
 
 def program_lines(name: str, runs: Sequence[ProgramRun], opening: Opening) -> Iterator[str]:
-    run = _shown(runs)
-    followed, which = run.followed, f" in run {len(runs)}" if runs[1:] else ""
+    run, which = _shown(runs), f" in run {len(runs)}" if runs[1:] else ""
     if run.is_right:
         steps = counted(sum(len(each.lines) for each in runs), "step")
         updates = counted(sum(each.followed.updates for each in runs), "update")
-        yield f"{name} is a right {_kind(followed)}: {steps} checked, with {updates}."
+        yield f"{name} is a right {_kind(run.followed)}: {steps} checked, with {updates}."
         for number, each in enumerate(runs[:LISTED_RUNS], 1):
             label = f"Run {number}, from line {each.lines[0].number}," if runs[1:] else "It"
             yield from _follows(label, each.followed)
-    elif difference := _difference(followed):
-        found, due = (
-            _number(each) if isinstance(each, float) else "not finite"
-            for each in (difference["found"], difference["expected"])
-        )
-        before, after = run.lines[followed.reach - 1 : followed.reach + 1]
-        yield (
-            f"{name} first goes wrong{which} in step {followed.reach}, on line {before.number}: "
-            f"line {after.number} has {difference['column']} = {found}, but it should be {due}."
-        )
-        if all(map(isfinite, followed.last["new"])):
-            settings, sheet = followed.convention.settings, followed.convention.worksheet()
-            lines = slip_arithmetic(settings, sheet, followed.last, "net", _number)
-            yield from (f"  {line}" for line in lines)
-        if run.cause:
-            yield from cause_lines(run.cause, _other_flags(run), "every step")
-        else:
-            yield from _follows("No one known mistake gives all of it. So far it", followed)
+    elif difference := _difference(run.followed):
+        yield from _first_wrong_step(f"{name} first goes wrong{which}", run, difference)
     else:
         yield f"{name} is not right{which}. {run.fault}"
     yield from _ending(run, len(runs) > 1, opening)
+
+
+def _first_wrong_step(
+    opening: str, run: ProgramRun, difference: dict[str, object]
+) -> Iterator[str]:
+    followed, settings = run.followed, run.followed.convention.settings
+    before, after = run.lines[followed.reach - 1 : followed.reach + 1]
+    values = difference["found"], difference["expected"]
+    found, due = (_number(each) if isinstance(each, float) else "not finite" for each in values)
+    at_rate = "" if run.has_known_rate else f"at a rate of {_number(settings.rate)} "
+    yield (
+        f"{opening} in step {followed.reach}, on line {before.number}: line {after.number} has "
+        f"{difference['column']} = {found}, but {at_rate}it should be {due}."
+    )
+    if all(map(isfinite, followed.last["new"])):
+        sheet = followed.convention.worksheet()
+        lines = slip_arithmetic(settings, sheet, followed.last, "net", _number)
+        yield from (f"  {line}" for line in lines)
+    if run.cause:
+        yield from cause_lines(run.cause, _other_flags(run), "every step")
+    elif run.has_known_rate:
+        yield from _follows("No one known mistake gives all of it. So far it", followed)
+    else:
+        yield "No rate gives that step, and no known mistake gives them all. --rate names yours."
 
 
 def _kind(followed: Followed) -> str:
@@ -125,7 +132,7 @@ def _ending(run: ProgramRun, is_one_of_many: bool, opening: Opening) -> Iterator
     problem, agrees = replay(run.followed.convention, run.followed.reach)
     end, order = Run(problem, with_twin=False).finish(), problem.settings.order
     how = "Run 1, to its end" if is_one_of_many else "To its end"
-    how = how if run.is_right else "Done rightly"
+    how = how if run.is_right else "As it is, to its end" if run.fault else "Done rightly"
     if not agrees or (isinstance(order, tuple) and len(order) > len(problem.rows)):
         how += ", with its rows in one order"
     told = "" if end.outcome == "overflow" else reason(conclude(end))

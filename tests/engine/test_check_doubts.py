@@ -1,0 +1,149 @@
+"""Work that can be read in two ways: it is never passed or blamed on the strength of one."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+POINTS = "'1,3:-1 2,1:1 -1,2:-1 4,2:1 0,-1:1' --weights -1,1 --rate 0.5 --update target --bipolar"
+# Its offset moves against its sign, and is never large enough to decide a row.
+BACKWARDS = """step,x1,x2,t,y,w1,w2,{}
+1,1,3,-1,1,-1.5,-0.5,0.5
+2,2,1,1,-1,-0.5,0,0
+3,-1,2,-1,1,0,-1,0.5
+4,4,2,1,-1,2,0,0
+5,0,-1,1,-1,2,-0.5,-0.5
+"""
+
+
+@pytest.fixture
+def check(perceptron):
+    def run(text, words="", name="sheet.csv"):
+        Path(name).write_text(text)
+        return perceptron(f"check {name} {words}")
+
+    return run
+
+
+def remedy(result):
+    assert result.status == 2
+    return shlex.split(result.err.splitlines()[-1])
+
+
+def backwards(heading):
+    return "".join(BACKWARDS.format(heading).splitlines(keepends=True)[:5])
+
+
+@pytest.mark.parametrize("heading", ["b", "bias", "w0"])
+@pytest.mark.parametrize("columns", ["", "--columns step,x1,x2,t,y,w1,w2,b"])
+def test_a_bias_that_moves_backwards_is_not_taken_for_a_threshold(check, heading, columns):
+    result = check(backwards(heading), f"{POINTS} --bias 0 {columns} --format json")
+    assert (result.status, result.json["misconception"]) == (1, "offset-sign")
+
+
+def test_nor_does_it_get_full_marks(perceptron):
+    Path("sheet.csv").write_text(backwards("b"))
+    marked = perceptron(f"mark sheet.csv --data {POINTS} --bias 0 --epochs 1 --format json")
+    assert marked.json["sheets"][0]["misconception"] == "offset-sign"
+
+
+def test_the_same_numbers_are_right_as_a_threshold(check):
+    assert check(backwards("theta"), POINTS).status == 0
+
+
+def test_a_book_may_call_the_bias_theta(check, perceptron):
+    header, rows = perceptron("trace or --bias 0 --format csv").out.split("\n", 1)
+    sheet = f"{header.replace(',b,', ',theta,').replace('db', 'dtheta')}\n{rows}"
+    assert check(sheet, "or --bias 0").status == 0
+
+
+@pytest.mark.parametrize("flags", ["", "--bias 0"])
+def test_a_slip_does_not_choose_the_meaning_of_its_column(check, flags):
+    sheet = """x\tt\tweights\tnet\tnew weights
+(2, 1)\t1\t(0, 1, 0)\t1\t(0, 1, 0)
+(-1, 3)\t0\t(0, 1, 0)\t3\t(1, -2, -1)
+(0.5, -2)\t1\t(1, -2, 1)\t3.5\t(1, -2, -1)
+(-2, -1)\t0\t(1, -2, -1)\t-1\t(1, -2, -1)
+(1, 4)\t0\t(1, -2, -1)\t-8\t(1, -2, -1)
+(2, 1)\t1\t(1, -2, -1)\t-1\t(3, -1, 0)
+(-1, 3)\t0\t(3, -1, 0)\t-6\t(3, -1, 0)
+"""
+    words = f"'2,1:1 -1,3:0 0.5,-2:1 -2,-1:0 1,4:0' --weights 0,1 {flags} --format json"
+    assert [slip["cell"] for slip in check(sheet, words).json["slips"]] == ["C4"]
+
+
+SIGMOID = "'0.2,0.7:0 0.9,0.4:1 0.4,0.9:0' --weights 0.5,-0.5 --bias 0.2 --activation sigmoid"
+TWO_PLACES = """target,net,output,w1,w2,bias
+0,-0.05,0.49,0.48,-0.58,0.08
+1,0.28,0.57,0.58,-0.54,0.19
+0,-0.06,0.49,0.53,-0.65,0.07
+"""
+
+
+@pytest.mark.parametrize("columns", ["", "--columns t,net,y,w1,w2,b"])
+def test_rounding_to_two_places_that_is_carried_on_is_not_blamed(check, columns):
+    result = check(TWO_PLACES, f"{SIGMOID} {columns}")
+    assert (result.status, "Work it to 3 places" in result.err) == (2, True)
+
+
+def test_a_column_that_is_wrong_throughout_beside_right_weights_is_asked_about(check, perceptron):
+    header, *rows = perceptron("trace --format csv").out.splitlines()
+    kept = [[row.split(",")[n] for n in (3, 4, 5, 6, 7, 8)] for row in rows]
+    lines = [",".join([*cells, str(7 + n % 3)]) for n, cells in enumerate(kept)]
+    assert header.split(",")[3:9] == ["x1", "x2", "t", "w1", "w2", "theta"]
+    result = check("\n".join(["x1,x2,t,w1,w2,theta,E", *lines]))
+    assert remedy(result)[-1] == "x1,x2,t,w1,w2,theta,?"
+
+
+def test_a_counter_headed_t_is_no_reason_to_offer_other_data(check):
+    sheet = "t,x,w,b\n1,(1 3),(-1 -3),-1\n2,(2 1),(1 -2),0\n3,(-1 2),(1 -2),0\n4,(4 2),(5 0),1\n"
+    result = check(sheet, "'1,3:-1 2,1:1 -1,2:-1 4,2:1' --preset fausett")
+    assert remedy(result)[-2:] == ["--columns", "?,x,w,b"]
+
+
+def test_working_between_tabs_stays_in_its_cell(check):
+    sheet = """x1\tx2\tt\tnet\ty\tw1\tw2\tb
+2\t1\t1\t-0.3 * 2 + 0.2 * 1 + 0 = -0.4\t0\t-0.1\t0.3\t0.1
+-1\t3\t0\t0.1 * 1 + 0.3 * 3 + 0.1 = 1.1\t1\t0\t0\t0
+"""
+    assert check(sheet, "'2,1:1 -1,3:0' --weights -0.3,0.2 --bias 0 --rate 0.1").status == 0
+
+
+def test_a_wrong_rule_is_found_beside_a_sum_without_the_offset(check):
+    sums = ["sum", "2", "-3.5", "0.5", "-2"]
+    rows = zip(backwards("b").splitlines(), sums, strict=True)
+    result = check("".join(f"{row},{net}\n" for row, net in rows), f"{POINTS} --bias 0")
+    assert (result.status, "(offset-sign)" in result.out) == (1, True)
+
+
+def test_a_wrong_rule_is_named_beside_flags_that_fit_too(check, perceptron):
+    sheet = perceptron("trace or --update hebb --bias 0 --format csv").out
+    kept = [",".join(line.split(",")[3:9]) for line in sheet.splitlines()]
+    report = check("\n".join(kept), "or --bias 0 --format json").json
+    assert (report["explained_by"], report["or_else"]) == (
+        ["--update", "hebb"],
+        ["updates-when-right"],
+    )
+
+
+def steps(rows, w=(0, 0), b=0, swaps=False):
+    for x, t in rows:
+        yield f"@step x={list(x)} t={t} w={list(w)} b={b}\n"
+        e = t - (w[0] * x[0] + w[1] * x[1] + b >= 0)
+        first, second = x[::-1] if swaps else x
+        w, b = (w[0] + e * first / 2, w[1] + e * second / 2), b + e / 2
+
+
+AND = [((0, 0), 0), ((0, 1), 0), ((1, 0), 0), ((1, 1), 1)]
+
+
+def test_a_program_that_never_shows_a_row_of_its_data_is_not_right(check):
+    result = check("".join(steps(AND[:3] * 3)), "and")
+    assert (result.status, "never shows the neuron row 4 of AND" in result.out) == (1, True)
+    assert check("".join(steps(AND[:3])), "and").status == 0
+
+
+def test_a_rate_that_no_update_bears_out_is_not_stated_as_known(check):
+    lines = "".join(steps([((5, 1), 0), ((2, 7), 1), ((4, 1), 0)] * 2, swaps=True))
+    assert "but at a rate of 0.5 it should be -2.5" in check(lines).out
+    assert "but it should be -2.5" in check(lines, "--rate 0.5").out

@@ -5,17 +5,17 @@ from fractions import Fraction
 from operator import mul, sub
 
 from engine.base.numbers import significant
-from engine.learning.neuron import Scalar
+from engine.learning.neuron import Scalar, added
 from engine.learning.problem import Problem
 from engine.learning.scoring import count_wrong, rivals_of
-from engine.learning.state import Kept, State, Weights
+from engine.learning.state import Kept, Scaled, State, Weights
 
 
 def kept_at_start(problem: Problem) -> Kept | None:
     w = problem.start.w
     if problem.settings.keep == "best":
         return Kept(w, 0, count_wrong(problem, problem.weights(w)))
-    return Kept((0,) * len(w), 0) if problem.settings.keep == "average" else None
+    return Kept(Scaled((0,) * len(w)), 0) if problem.settings.keep == "average" else None
 
 
 def kept_after(problem: Problem, before: State, after: State, trail: Sequence[Scalar]) -> Kept:
@@ -27,13 +27,13 @@ def kept_after(problem: Problem, before: State, after: State, trail: Sequence[Sc
         held_for = list(map(sub, [*starts[1:], after.step + 1], starts))
         columns = ([w, *trail[i + 1 :: size]] for i, w in enumerate(before.w))
         sums = (sum(map(mul, column, held_for)) for column in columns)
-        return Kept(tuple(map(sum, zip(before.kept.w, sums, strict=True))), after.step)
+        return Kept(Scaled(added(before.kept.w, [*sums])), after.step)
     counts = rivals_of(before.kept, problem, trail) if trail else {}
     best = min(counts, key=counts.__getitem__, default=None)
     if best is None or counts[best] >= before.kept.wrong:
         return before.kept
     step, *w = trail[best * size : (best + 1) * size]
-    return Kept(tuple(w), int(step), counts[best])
+    return Kept(Scaled(tuple(w)), int(step), counts[best])
 
 
 def result(problem: Problem, state: State) -> Weights:
@@ -49,8 +49,8 @@ def result(problem: Problem, state: State) -> Weights:
     count = (state.step + idle) * problem.weight_unit
     pairs = zip(kept.w, state.w, strict=True)
     if problem.in_floats:
-        return tuple(significant(total / count + w * (idle / count)) for total, w in pairs)
-    return tuple(Fraction(total + idle * w, count) for total, w in pairs)
+        return Weights(tuple(significant(total / count + w * (idle / count)) for total, w in pairs))
+    return Weights(tuple(Fraction(total + idle * w, count) for total, w in pairs))
 
 
 def wrong_in_result(problem: Problem, state: State) -> int:

@@ -1,10 +1,11 @@
 """Figures for paper and slides: a run, a run in motion, and a sweep."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
+from itertools import pairwise
 from textwrap import fill
 from typing import IO, Any
 
@@ -17,6 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
+from engine.base.cores import on_all_cores
 from engine.base.jobs import stop_if_cancelled
 from engine.base.numbers import brief, rounded
 from engine.base.words import counted, printable
@@ -197,13 +199,15 @@ class _RunFigure:
     def _with_lines(self, entries: list[Any], subject: Subject, scene: Scene) -> list[Any]:
         """The legend's entries, and those for lines that only the run can name."""
         problem, unit = self._problem, self._counter[0].removesuffix("s")
-        label, remarks = "border", [f"on the line, {scene.on_line}"] * bool(scene.on_line)
+        label, remarks = "border", [f"on the line, {scene.on_line}"] if scene.on_line else []
         if problem.wiring.has_values:
             label = "output" if self._space.is_plane else "y = t"
         elif self._space.has_equation:
             label, names = self._equation(subject.weights), [axis.name for axis in scene.view]
             if self._space.is_plane and not self._names_inputs and not names[0].startswith("x1"):
-                remarks.append("x1 is across" + ", x2 up" * (problem.given.width == 2))
+                remarks.append(
+                    "x1 is across, x2 up" if problem.given.width == 2 else "x1 is across"
+                )
         if {curve.role for curve in scene.curves} & {"present", "border"}:
             entries.append(Line2D([], [], color=INK, lw=2.2, label=label))
         if any(c.role == "earlier" and _is_in_view(c.field, scene.view) for c in scene.curves):
@@ -213,10 +217,10 @@ class _RunFigure:
 
     def _equation(self, weights: Weights) -> str:
         """In the units of the axes."""
-        problem, scaled = self._problem, self._space.is_standardized
-        if problem.settings.standardize and not scaled:
-            weights = problem.encoding.in_original_units(weights)
-        return printable(equation(problem, weights, partial(brief, width=7), 3, self._names_inputs))
+        problem = self._problem
+        is_as_drawn = self._space.is_standardized or not problem.settings.standardize
+        line = weights if is_as_drawn else problem.encoding.in_original_units(weights)
+        return printable(equation(problem, line, partial(brief, width=7), 3, self._names_inputs))
 
     def _title(self, state: State, weights: Weights, is_moving: bool) -> str:
         problem, end = self._problem, self._run.end
@@ -231,13 +235,11 @@ class _RunFigure:
             effort = f"loss {rounded(state.loss, 3)} in this epoch"
         return f"{printable(problem.data.name)}: {place}\n{effort}; {wrong}"
 
-    def frames(self) -> Iterator[Figure]:
-        before = self._run.trainer.start
-        yield self._draw(before, [], None)
-        for _, state in self._changes(MOST_FRAMES):
-            yield self._of_update(state, before)
-            before = state
-        yield self._draw(self.last, [], None)
+    def frames(self) -> list[Callable[[], Figure]]:
+        states = [self._run.trainer.start, *(state for _, state in self._changes(MOST_FRAMES))]
+        moves = (partial(self._of_update, state, before) for before, state in pairwise(states))
+        first, last = (partial(self._draw, state, [], None) for state in (states[0], self.last))
+        return [first, *moves, last]
 
 
 def _is_in_view(field: Field, view: View) -> bool:
@@ -300,7 +302,13 @@ def _draw_curve(axes: Any, bars: Sequence[Bar], whole: Sequence[Bar], settings: 
 
 
 def save_run(
-    run: Run, at: int, kind: str, file: IO[bytes], choice: Choice, captions: Captions
+    run: Run,
+    at: int,
+    kind: str,
+    file: IO[bytes],
+    choice: Choice,
+    captions: Captions,
+    may_fork: bool = False,
 ) -> None:
     """The run as far as this step, which has been scanned."""
     with _style():
@@ -308,12 +316,14 @@ def save_run(
         if kind != "gif":
             _save(drawing.still(), kind, file)
             return
-        first, *others = map(_as_image, drawing.frames())
+        frames = drawing.frames()
+        first, *others = on_all_cores(_as_image, frames) if may_fork else map(_as_image, frames)
         durations = [FRAME_MS] * len(others) + [LAST_FRAME_MS]
         first.save(file, "gif", save_all=True, append_images=others, duration=durations, loop=0)
 
 
-def _as_image(figure: Figure) -> Image.Image:
+def _as_image(draw: Callable[[], Figure]) -> Image.Image:
+    figure = draw()
     figure.set_dpi(max(100, GIF_WIDTH / figure.get_figwidth()))
     right, bottom = (0.64, 0.11) if len(figure.axes) == 1 else (0.97, 0.2)
     figure.subplots_adjust(0.7 / figure.get_figwidth(), bottom, right, top=0.82)
@@ -345,7 +355,7 @@ def save_sweep_curves(sweep: Sweep, kind: str, file: IO[bytes], captions: Captio
             bars = History(run).bars(end.state, CURVE_POINTS)
             values = [min(getattr(bar, measure), HUGE**0.5) for bar in bars]
             colour, shape = look_of(place)
-            label = printable(group.label) + " (diverged)" * (end.outcome == "diverged")
+            label = printable(group.label) + (" (diverged)" if end.outcome == "diverged" else "")
             epochs = [bar.last_epoch for bar in bars]
             look: Any = {
                 "color": colour,

@@ -21,7 +21,7 @@ from engine.learning.keeping import result
 from engine.learning.run import Run
 from engine.learning.scoring import count_wrong
 from engine.learning.settings import as_flags, read_settings
-from engine.learning.state import Until
+from engine.learning.state import NEVER, Until
 from engine.proofs.ending import conclude
 from tests.support import CASES, problem_from, write_rows
 
@@ -501,3 +501,26 @@ def test_a_layer_with_no_time_for_its_proof_is_not_called_separable():
 def test_a_run_is_called_diverged_only_once_its_loss_is_huge(perceptron):
     ours = perceptron("train '1:0.5 30:1' --activation linear --rate 0.00223 --format json").json
     assert (ours["outcome"], ours["loss"] > 10**9) == ("diverged", True)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {},
+        {"tie": "last", "batch": "on"},
+        {"tie": "mistake", "lower": "all"},
+        {"multiclass": "each"},
+        {"float": "on", "rate": "0.1"},
+        {"rate": "1e-30"},
+        {"update": "adaline", "rate": "0.01"},
+    ],
+)
+def test_a_layers_pocket_holds_the_first_of_the_best_weights(typed):
+    problem = problem_from(
+        "blobs", "a,b,c", rows="90", noise="0.05", epochs="6", keep="best", **typed
+    )
+    run = Run(problem)
+    states = [problem.start, *(step.after for step in run.steps(1, NEVER))]
+    wrong = [count_wrong(problem, problem.weights(state.w)) for state in states]
+    kept = run.finish().state.kept
+    assert (kept.wrong, kept.step) == (min(wrong), wrong.index(min(wrong)))

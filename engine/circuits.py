@@ -15,7 +15,7 @@ from engine.learning.problem import Problem
 from engine.learning.run import Run
 from engine.learning.settings import Settings
 from engine.learning.stages import worksheet_for
-from engine.learning.state import Until, Weights
+from engine.learning.state import Weights
 from engine.learning.wiring import Wiring
 from engine.learning.worksheet import Wording
 
@@ -90,8 +90,8 @@ def fire(circuit: Circuit, bits: Sequence[int]) -> Signals:
 def _weights(data: Dataset, weights: Sequence[Exact], bias: Exact, learned: bool) -> Weights:
     """The hand-set weights, or those that the engine learns from `data`."""
     if not learned:
-        return (*weights, bias)
-    return Run(Problem(data, GATE_SETTINGS._replace(epochs=10**6))).state(Until()).w
+        return Weights((*weights, bias))
+    return Run(Problem(data, GATE_SETTINGS._replace(epochs=10**6))).finish().weights
 
 
 @lru_cache

@@ -6,9 +6,7 @@ Users' commands depend on these very numbers, so they must never change. That is
 
 from typing import Any
 
-import numpy as np
-
-from engine.base.arrays import Array
+from engine.base.arrays import Array, np
 
 BITS = 32
 MASK = (1 << BITS) - 1

@@ -138,7 +138,8 @@ def shown_rates(taken: Interpretation) -> list[Exact]:
     if taken.problem.settings.is_smooth:  # its changes are no plain multiples
         return [*dict.fromkeys([asked, *USUAL_RATES])]
     rows = [(*data.x(row), 1) for row in range(min(RECORDS_READ, len(data.rows)))]
-    for field, (_, stage, part, _, _) in _named(taken):
+    for field, quantity in _named(taken):
+        stage, part = quantity.source
         if stage in (*WEIGHTS, "dw") and part < len(rows[0]):
             values = [*map(_exact, islice(field.numbers(), RECORDS_READ))]
             changes = values if stage == "dw" else [b - a for a, b in pairwise(values)]
@@ -155,10 +156,11 @@ def _starts(taken: Interpretation, rate: Exact, bipolar: bool) -> list[list[Exac
     problem = taken.problem
     asked, shown = problem.typed_start, dict[int, Exact]()
     signs = problem.in_notation([1] * len(asked))
-    for field, (_, stage, part, sign, _) in reversed(_named(taken)):
+    for field, quantity in reversed(_named(taken)):
+        stage, part = quantity.source
         is_first = stage == "w" or (stage in WEIGHTS and part not in shown)
         if is_first and isinstance(cell := field.cells[0], Written):
-            shown[part] = _exact(cell) * sign * int(signs[part])
+            shown[part] = _exact(cell) * quantity.sign * int(signs[part])
     start = [shown.get(part, old) for part, old in enumerate(asked)]
     if start == [*asked]:
         return []

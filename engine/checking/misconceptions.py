@@ -14,7 +14,7 @@ from engine.learning.worksheet import Numbers, Values, Worksheet
 
 _ADVICE = {
     "offset-sign": "The offset moves the wrong way. "
-    "As net has {sign} {offset}, {move} rate*e to update it.",
+    "As net has {offset.term}, {offset.verb} rate*e to update it.",
     "reversed-error": "The error is reversed, so each update makes things worse. "
     "It is t - y, not y - t.",
     "updates-when-right": "The weights move even when y is right. "
@@ -22,10 +22,10 @@ _ADVICE = {
     "without-x": "The update leaves out x. "
     "Multiply each weight's change by its own input: rate*e*x.",
     "offset-without-rate": "The offset moves without the learning rate. "
-    "Multiply the change of {offset} by it too.",
+    "Multiply the change of {offset.name} by it too.",
     "offset-per-weight": "The offset is updated once for each weight. "
-    "Update {offset} once, outside that loop.",
-    "offset-not-in-net": "The offset is left out of net. It is w.x {sign} {offset}.",
+    "Update {offset.name} once, outside that loop.",
+    "offset-not-in-net": "The offset is left out of net. It is w.x {offset.term}.",
     "rival-not-lowered": "Only the true class moves. "
     "Its rival must also lose what the true class gains.",
     "without-slope": "The activation's slope is left out of e. "
@@ -34,9 +34,9 @@ _ADVICE = {
     "Use those from before it.",
     # These are right in some books, and wrong only where a handout says otherwise.
     "error-sign": "Each e has the other sign, as in some books. Here it is from t - y.",
-    "net-without-offset": "net includes the offset: it is w.x {sign} {offset}.",
+    "net-without-offset": "net includes the offset: it is w.x {offset.term}.",
     "other-tie": "Where net is right at the tie, y is as the handout says.",
-    "offset-not-updated": "The offset is never updated. {offset} learns as a weight does.",
+    "offset-not-updated": "The offset is never updated. {offset.name} learns as a weight does.",
     "other-rate": "The learning rate is {rate}.",
 }
 
@@ -50,8 +50,7 @@ class OneCause(NamedTuple):
 
 
 def advice_on(name: str, settings: Settings) -> str:
-    offset, _, _, sign, move = settings.notation
-    return _ADVICE[name].format(offset=offset, move=move, sign=sign, rate=show(settings.rate))
+    return _ADVICE[name].format(offset=settings.notation, rate=show(settings.rate))
 
 
 def wrong_rules(

@@ -23,6 +23,10 @@ class Quantity(NamedTuple):
     sign: int = 1
     shift: int = 0
 
+    @property
+    def source(self) -> tuple[str, int]:
+        return self.stage, self.part
+
 
 def with_changed(
     meanings: list[list[Quantity]], stages: Container[str], **changes: Any
@@ -76,7 +80,9 @@ class Quantities:
             parts = [(cells, self._constants()[:2] if stage.name == "x" else [])]
             if stage.name in ("w", "new", "dw"):
                 for *w, offset in self._problem.wiring.split(cells):
-                    parts.append((w, [q for q in self._cells.values() if q[1:3] == offset[1:3]]))
+                    parts.append(
+                        (w, [q for q in self._cells.values() if q.source == offset.source])
+                    )
             for own, ends in parts:
                 found += [own, *([*own, end] for end in ends), *([end, *own] for end in ends)]
         return [vector for vector in found if len(vector) == size]

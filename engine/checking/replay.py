@@ -42,7 +42,7 @@ def replay(convention: Convention, steps: int) -> tuple[Problem, bool]:
 def _candidates(convention: Convention, steps: int) -> Iterator[Problem]:
     lines = convention.lines
     epoch = lines[: convention.epoch]
-    shown = [*map(_row, epoch if len(epoch) < len(lines) else {e[1:3]: e for e in lines}.values())]
+    shown = [*map(_row, epoch if len(epoch) < len(lines) else {e.row: e for e in lines}.values())]
     data, bipolar_inputs = _as_data(shown)
     settings = _starting(convention)._replace(bipolar_inputs=bipolar_inputs)
     rows = [*shown] if not data.is_gate else sorted(shown)

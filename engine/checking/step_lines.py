@@ -29,6 +29,10 @@ class StepLine(NamedTuple):
     offset: str  # `b`, `theta`, or empty
 
     @property
+    def row(self) -> tuple[tuple[float, ...], float]:
+        return self.x, self.t
+
+    @property
     def side(self) -> int:
         return HIGH if self.t > 0 else LOW
 

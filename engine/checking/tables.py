@@ -7,13 +7,13 @@ from engine.base.errors import Refusal
 from engine.base.numbers import show
 from engine.base.words import listed, on_lines
 from engine.checking.causes import one_cause
-from engine.checking.doubts import astray, doubt_about, is_misread, may_be_rounding
+from engine.checking.doubts import astray, doubt_about, may_be_rounding
 from engine.checking.fields import COUNTER_NAMES, IGNORE, UNNAMED, SheetField, fields_of, in_use
 from engine.checking.judge import EVIDENCE, FEWEST_CARRIED, Judgement
 from engine.checking.misconceptions import OneCause
 from engine.checking.names import unnumbered
 from engine.checking.quantities import COUNTED, Quantity
-from engine.checking.readings import MOST_FAULTY, Readings, is_weight
+from engine.checking.readings import MOST_FAULTY, Readings, is_misread, is_weight
 from engine.checking.sheet import Heading, Sheet
 from engine.checking.step_lines import STEP_LINE
 from engine.checking.written import Sign, Written

@@ -69,7 +69,7 @@ class Walk:
         self.problem, self._rows = problem, rows
         settings, w = problem.settings, problem.written(problem.start.w)
         self._order = new_order(settings.order, len(problem.rows), settings.seed)
-        self._batch, self._flags = settings.batch, (0,) * len(problem.rows) * flags
+        self._batch, self._flags = settings.batch, (0,) * len(problem.rows) if flags else ()
         self.start = Place(w, (0,) * len(w), passed=self._flags)
         self.constants: Numbers = tuple(map(sheet.number, (1, settings.rate, settings.band or 0)))
 
@@ -138,7 +138,7 @@ class Walk:
             state = self.run.state(Until(step - 1))
             state = self.run.state(Until(state.step - state.taken))  # the end of an epoch
             if state.step > place.step:
-                place = Place(self.problem.written(state.w), self.start.held, *state[:5])
+                place = Place(self.problem.written(state.w), self.start.held, *state.clock)
         if step - place.step > NEAR + 2 * self.problem.epoch_length:
             return None
         while place.step < step - 1:

@@ -6,9 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
-import numpy as np
-
-from engine.base.arrays import Array, Floats
+from engine.base.arrays import Array, Floats, np
 from engine.base.numbers import Exact, places_of, show, unscale
 
 # A row's class is its side. Two classes are LOW and HIGH; any other number of them count from 1.
@@ -23,7 +21,7 @@ class Origin(NamedTuple):
     choices: tuple[tuple[str, str], ...] = ()  # with these file options
 
 
-class Column(NamedTuple):
+class SchemaColumn(NamedTuple):
     """A column of a file that the inputs or the classes come from."""
 
     position: int  # among the columns that hold anything
@@ -34,8 +32,8 @@ class Column(NamedTuple):
 class Schema(NamedTuple):
     """How a file was read, so that new rows can be read the same way."""
 
-    inputs: tuple[Column, ...]
-    targets: tuple[Column, ...]
+    inputs: tuple[SchemaColumn, ...]
+    targets: tuple[SchemaColumn, ...]
     width: int  # the number of columns that hold anything
     sides: Mapping[object, int]  # of each class, UNKNOWN if left out; none where there are values
     left_out: tuple[str, ...] = ()  # columns that might have been inputs

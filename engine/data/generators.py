@@ -8,10 +8,8 @@ from dataclasses import replace
 from math import cos, isqrt, radians, sin
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.base import chance
-from engine.base.arrays import Array
+from engine.base.arrays import Array, np
 from engine.base.chance import Dice
 from engine.base.errors import InputError
 from engine.base.numbers import Exact

@@ -41,7 +41,11 @@ def has_short_names(problem: Problem) -> bool:
 
 
 def equation(
-    problem: Problem, weights: Weights, spell: Spell = show, most: int = ALL, named: bool = False
+    problem: Problem,
+    weights: Sequence[Number],
+    spell: Spell = show,
+    most: int = ALL,
+    named: bool = False,
 ) -> str:
     """The boundary, such as `2*x1 + 1*x2 - 3 = 0`, with at most so many of its inputs."""
     named = named and has_short_names(problem)
@@ -236,7 +240,7 @@ def _layer_verdict(problem: Problem, words: Wording) -> str:
     wiring, values, is_wrong = problem.wiring, words.values, words.sheet.is_mistake(words.values)
     t = ", ".join(words.value("t", part) for part in range(len(values["t"])))
     if wiring.kind == "smooth":
-        whether = "not all " if is_wrong and values["t"][1:] else "not " * is_wrong
+        whether = ("not all " if values["t"][1:] else "not ") if is_wrong else ""
         return f"That is {whether}within {NEAR_ENOUGH} of t = {t}."
     if wiring.kind == "each":
         pairs = zip(wiring.names, values["t"], values["y"], strict=True)

@@ -215,11 +215,11 @@ def margin_facts(
         bound = f"(R/gamma)^2 = {safe} corrections at most{made}"
     rows = sorted(filter(counts.__getitem__, range(len(counts))), key=lambda row: -counts[row])
     corrected = [f"{counts[row]:,} on row {row + 1}" for row in rows]
-    return [
+    facts = [
         ("margin", figure(margin.line, f"from this line to the nearest row{side}")),
         ("widest", figure(margin.widest, "the most that any line leaves")),
         ("radius", figure(margin.radius, "R, the longest row as the neuron sees it")),
         ("gamma", figure(margin.gamma, f"{whose} in that same space")),
         ("bound", bound),
-        *[("counts", listed(corrected, 6))] * bool(corrected),
     ]
+    return [*facts, ("counts", listed(corrected, 6))] if corrected else facts

@@ -7,9 +7,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
-from engine.base.arrays import Array
+from engine.base.arrays import Array, np
 
 STEP, SOFTMAX = "step", "softmax"
 LARGEST_POWER = 700  # of e; a little more overflows

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.base.numbers import WHOLE_FLOATS, show
 from engine.learning.problem import Problem
-from engine.learning.state import State, Until
+from engine.learning.state import Scaled, State, Until
 from engine.learning.step import Step
 from engine.learning.trainer import Trainer
 
@@ -36,7 +36,7 @@ class ExactTwin:
         if self.note:
             return
         if self._nothing_rounds(after):
-            w, pending = (tuple(map(int, each)) for each in (after.w, after.pending))
+            w, pending = (Scaled(tuple(map(int, each))) for each in (after.w, after.pending))
             self._state = after._replace(w=w, pending=pending, kept=None)
             return
         if floats.fast_loop and not self.trainer.is_fast(self._state):

@@ -6,9 +6,7 @@ from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
-import numpy as np
-
-from engine.base.arrays import Array
+from engine.base.arrays import Array, Floats, Mask, np
 from engine.base.jobs import stop_if_cancelled
 from engine.base.numbers import WHOLE_FLOATS, Number, as_whole_numbers
 from engine.data.dataset import HIGH, LOW, UNKNOWN, Dataset
@@ -54,6 +52,23 @@ def answer_points(
         return _answer(problem, [*map(float, weights)], edges, columns, (0, 1), data)
 
 
+def wrong_under_each(problem: Problem, stack: Floats, data: Dataset) -> Mask | None:
+    """A line for each of many scaled weights of a layer with classes. None if floats fall short."""
+    one, wiring = 1 if problem.in_floats else 10**data.places, problem.wiring
+    largest = 0 if problem.in_floats else max(data.largest, one) * (data.width + 1)
+    is_exact = largest < WHOLE_FLOATS and np.abs(stack).max() * largest < WHOLE_FLOATS
+    if not (wiring.codes and is_exact) or problem.settings.has_loss:  # those are rounded first
+        return None
+    stop_if_cancelled()
+    by_output = stack.reshape(len(stack), wiring.outputs, -1).swapaxes(0, 1)
+    columns = _columns(data, float if problem.in_floats else np.float64)
+    with np.errstate(all="ignore"):
+        nets = _nets(problem, by_output.reshape(-1, data.width + 1), columns, one)
+    true = np.tile(data.side_array, len(stack))
+    sides = _winners(problem, nets.reshape(wiring.outputs, -1), true)
+    return np.asarray(sides != true).reshape(len(stack), -1)
+
+
 def mean_miss(problem: Problem, weights: Weights, data: Dataset) -> float:
     """The root mean square of t - y, for values to reach; at most the largest float."""
     targets: Array = np.array(problem.wiring.targets(data, problem.settings))
@@ -83,11 +98,7 @@ def _answer(
     for layer, activation in zip(layers, settings.activations, strict=True):
         if not layer:
             continue
-        rows: Array = np.array(layer, columns.dtype)
-        if settings.float and not settings.has_loss:  # the order of the sum may decide a tie
-            nets.append(net(rows.T[:, :, None], columns, range(len(columns)), one))
-        else:
-            nets.append(rows[:, :-1] @ columns + rows[:, -1:] * one)
+        nets.append(_nets(problem, np.array(layer, columns.dtype), columns, one))
         units += [scale * one] * len(layer)
         if wiring.kind == "smooth":
             columns = y = activation.of_array(nets[-1])
@@ -103,6 +114,25 @@ def _answer(
     return Answers(np.vstack(nets), units, np.vstack(outputs), sides, wrong & (true != UNKNOWN))
 
 
+def _nets(problem: Problem, neurons: Array, columns: Array, one: int) -> Array:
+    if problem.settings.float and not problem.settings.has_loss:  # the sum's order may decide a tie
+        return net(neurons.T[:, :, None], columns, range(len(columns)), one)
+    nets = neurons[:, :-1] @ columns
+    nets += neurons[:, -1:] * one
+    return nets
+
+
+def _winners(problem: Problem, nets: Array, true: Array) -> Array:
+    """The class with the largest net. Among equals, a rank decides: far quicker than `argmax`."""
+    classes, tie = np.array(problem.data.class_sides, true.dtype), problem.settings.tie
+    way = 1 if tie == "last" else -1
+    are_best = nets == nets.max(axis=0)
+    if tie == "mistake":  # the true class wins only alone
+        are_best &= (true != classes[:, None]) | (are_best.sum(axis=0) == 1)
+    ranks = np.arange(len(classes), dtype=np.int8)[::way, None]
+    return classes[::way].take((are_best * ranks).max(axis=0))
+
+
 def _classified(
     problem: Problem, nets: Array, y: Array, true: Array, data: Dataset
 ) -> tuple[Array, Array]:
@@ -116,11 +146,7 @@ def _classified(
             sides[(targets[side][:, None] == y).all(axis=0)] = side
         return sides, wrong
     if wiring.codes:
-        merit = (nets == nets.max(axis=0)).astype(np.int8)
-        if settings.tie == "mistake":  # the true class wins only alone
-            merit *= 2 - (true == classes[:, None]).astype(np.int8)
-        way = -1 if settings.tie == "last" else 1
-        sides = classes[::way][merit[::way].argmax(axis=0)]
+        sides = _winners(problem, nets, true)
     elif wiring.kind == "smooth":
         sides = np.where(y[0] >= (0 if settings.bipolar else 0.5), HIGH, LOW)
     else:

@@ -58,10 +58,10 @@ class Problem:
         self._w_places = 0
         self.typed_start = start = settings.start(*wiring.fan_ins)
         w = self._use_floats(start) if self.in_floats else self._use_whole_numbers(start)
-        pending = (w[0] * 0,) * len(w) if settings.batch else ()
+        pending = Scaled((w[0] * 0,) * len(w) if settings.batch else ())
         self.start = State(0, 1, 0, 0, 0, 0.0, w, pending)
-        self.weights = lru_cache(maxsize=8)(self._true_weights)
-        self.written = lru_cache(maxsize=8)(self._written)
+        self.weights: Callable[[Scaled], Weights] = lru_cache(maxsize=8)(self._true_weights)
+        self.written: Callable[[Scaled], Numbers] = lru_cache(maxsize=8)(self._written)
         self.pattern = lru_cache(maxsize=PATTERN_NUMBERS // self.width + 1)(self._pattern)
 
     def _use_floats(self, start: Sequence[Exact]) -> Scaled:
@@ -70,7 +70,7 @@ class Problem:
         try:
             self.rows: Sequence[Sequence[Scalar]] = self.data.floats
             self.neuron = self.scaled_neuron = settings.neuron(float)
-            w = tuple(map(float, start))
+            w = Scaled(tuple(map(float, start)))
             self.targets = self.wiring.targets(self.data, settings)
         except OverflowError:
             problem = f"--{option}: a number is beyond the largest float, 1.8e308"
@@ -91,7 +91,7 @@ class Problem:
             one=10**p,
             bias_input=neuron.bias_input * 10**p,
         )
-        return tuple([int(weight * 10**q) for weight in start])
+        return Scaled(tuple([int(weight * 10**q) for weight in start]))
 
     @cached_property
     def layers(self) -> Layers:
@@ -146,7 +146,7 @@ class Problem:
         t = self.wiring.written(self.targets[self.data.sides[row]], self.settings)
         return {"x": self._unscaled(self.rows[row], self.data.places), "t": t}
 
-    def in_notation(self, weights: Sequence[Number]) -> Weights:
+    def in_notation(self, weights: Sequence[Number]) -> tuple[Number, ...]:
         """The weights, with each offset as the user writes it."""
         written = [*weights]
         if not self.settings.uses_bias:
@@ -172,8 +172,9 @@ class Problem:
 
     def _true_weights(self, scaled: Scaled) -> Weights:
         if self.in_floats:
-            return tuple([self.shown(float(w)) for w in scaled])
-        return tuple([unscale(w, self._w_places) for w in scaled]) if self._w_places else scaled
+            return Weights(tuple([self.shown(float(w)) for w in scaled]))
+        places = self._w_places
+        return Weights(tuple([unscale(w, places) for w in scaled]) if places else scaled)
 
     def printed(self, value: Number) -> Printable:
         """Floats that descend a loss lose their noise, so that a hand table reads 0.253 and 0."""

@@ -4,16 +4,14 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
-import numpy as np
-
-from engine.base.arrays import Floats, Mask
+from engine.base.arrays import Floats, Mask, np
 from engine.base.errors import InputError
 from engine.base.jobs import stop_if_cancelled
 from engine.data.dataset import UNKNOWN, Dataset
-from engine.learning.forward import answer_rows
+from engine.learning.forward import answer_points, answer_rows, wrong_under_each
 from engine.learning.neuron import UNDECIDED, Prediction, Scalar
 from engine.learning.problem import Problem
-from engine.learning.state import Kept, Weights
+from engine.learning.state import Kept, Scaled, Weights
 
 DOUBT = 1e-11  # of the largest possible net: more than 50,000 products can be off by
 SMALLEST_DOUBT = 1e-290  # below this, floats lose digits
@@ -39,48 +37,51 @@ def count_wrong(problem: Problem, weights: Weights, data: Dataset | None = None)
 def rivals_of(pocket: Kept, problem: Problem, trail: Sequence[Scalar]) -> dict[int, int]:
     """`count_wrong` for each set of weights in the loop's trail that may beat the pocket."""
     data, size = problem.data, len(problem.start.w) + 1
+    places = [*range(len(trail) // size)]
 
     def weights(index: int) -> Weights:
-        return problem.weights(tuple(trail[index * size + 1 : (index + 1) * size]))
+        return problem.weights(Scaled(tuple(trail[index * size + 1 : (index + 1) * size])))
 
-    places = range(len(trail) // size)
-    if not problem.is_perceptron or _is_small(data, len(places)):
+    if problem.is_perceptron and _is_small(data, len(places)):
         return {index: count_wrong(problem, weights(index)) for index in places}
-    guesses = _floats(trail, problem.weight_unit).reshape(-1, size)[:, 1:]
-    hopeful = [*places]
-    if pocket.step and HARD_SHARE * pocket.wrong < len(data.rows) / 2:
-        hard = _hardest_rows(problem, pocket)
-        counts = _count_for_each(problem, hard, guesses, weights, hopeful)
-        hopeful = [index for index in places if counts[index] < pocket.wrong]
-    return _count_for_each(problem, data, guesses, weights, hopeful)
+    scaled = _floats(trail, problem.weight_unit if problem.is_perceptron else 1)
+    stack = scaled.reshape(-1, size)[:, 1:]
+
+    def wrong(rows: Dataset, part: list[int]) -> Mask:
+        if problem.is_perceptron:
+            return _guess(problem, rows, stack[part], [partial(weights, n) for n in part])
+        if (together := wrong_under_each(problem, stack[part], rows)) is not None:
+            return together
+        return np.array([answer_rows(problem, weights(n), rows).wrong for n in part])
+
+    def counted(rows: Dataset, places: list[int]) -> dict[int, int]:
+        counts: list[int] = []
+        at_once = max(1, NETS_AT_ONCE // (len(rows.rows) * problem.wiring.outputs))
+        for first in range(0, len(places), at_once):
+            # Eight at a time is several times as quick as summing them.
+            packed = np.packbits(wrong(rows, places[first : first + at_once]), axis=1)
+            counts += np.bitwise_count(packed).sum(axis=1).tolist()
+        return dict(zip(places, counts, strict=True))
+
+    has_classes = problem.is_perceptron or problem.wiring.codes
+    if has_classes and pocket.step and HARD_SHARE * pocket.wrong < len(data.rows) / 2:
+        counts = counted(_hardest_rows(problem, pocket), places)
+        places = [index for index in places if counts[index] < pocket.wrong]
+    return counted(data, places)
 
 
 @lru_cache(maxsize=2)
 def _hardest_rows(problem: Problem, pocket: Kept) -> Dataset:
     """Those that the pocket gets wrong or only just right. Few weights beat it even on these."""
-    margins = _floats(pocket.w, problem.weight_unit) @ _signed_columns(problem.data)[0]
-    return problem.data.only(margins.argsort()[: HARD_SHARE * pocket.wrong + 1].tolist())
-
-
-def _count_for_each(
-    problem: Problem,
-    data: Dataset,
-    guesses: Floats,
-    weights: Callable[[int], Weights],
-    places: list[int],
-) -> dict[int, int]:
-    counts: list[int] = []
-    together = max(1, NETS_AT_ONCE // len(data.rows))
-    for first in range(0, len(places), together):
-        part = places[first : first + together]
-        wrong = _guess(problem, data, guesses[part], [partial(weights, n) for n in part])
-        counts += _count_in_rows(wrong)
-    return dict(zip(places, counts, strict=True))
-
-
-def _count_in_rows(table: Mask) -> list[int]:
-    """Eight at a time, which is several times as quick as summing them."""
-    return list(np.bitwise_count(np.packbits(table, axis=1)).sum(axis=1).tolist())
+    data, w = problem.data, _floats(pocket.w, problem.weight_unit)
+    if problem.is_perceptron:
+        margins = w @ _signed_columns(data)[0]
+    else:
+        nets = answer_points(problem, Weights(tuple(w)), data.array.T).nets
+        is_own = data.side_array == np.array(data.class_sides)[:, None]
+        with np.errstate(all="ignore"):
+            margins = nets.T[is_own.T] - np.where(is_own, -np.inf, nets).max(axis=0)
+    return data.only(margins.argsort()[: HARD_SHARE * pocket.wrong + 1].tolist())
 
 
 _numbers_scored = 0  # in plain Python, by this process

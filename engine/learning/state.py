@@ -1,7 +1,7 @@
 """Where a run stands between two steps, and how to name a place in it."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
 from engine.base.numbers import Number
 from engine.base.options import Option, whole_number
@@ -11,8 +11,9 @@ from engine.learning.neuron import Scalar
 NEVER = 2**62
 AT = Option("at", "", read=lambda text: NEVER if text == "end" else whole_number(text, 0, NEVER))
 
-Weights = tuple[Number, ...]  # as users see them: each neuron's w1 to wn, then its bias
-Scaled = tuple[Scalar, ...]  # the same in a problem's working units
+# Each neuron's w1 to wn, and then its bias. Neither kind passes for the other.
+Weights = NewType("Weights", tuple[Number, ...])  # as users see them
+Scaled = NewType("Scaled", tuple[Scalar, ...])  # in a problem's working units
 
 
 class Kept(NamedTuple):
@@ -31,7 +32,7 @@ class State(NamedTuple):
     corrections: int  # corrections in all
     loss: float  # summed over that epoch; for a threshold neuron that learns from every row, e*e
     w: Scaled
-    pending: Scaled = ()  # a batch's changes so far
+    pending: Scaled = Scaled(())  # a batch's changes so far
     kept: Kept | None = None
 
     @property
@@ -39,7 +40,7 @@ class State(NamedTuple):
         return self.step, self.epoch, self.taken, self.mistakes, self.corrections, self.loss
 
     def moved_to(self, clock: Clock, w: Iterable[Scalar], pending: Iterable[Scalar]) -> "State":
-        return State(*clock, tuple(w), tuple(pending), self.kept)
+        return State(*clock, Scaled(tuple(w)), Scaled(tuple(pending)), self.kept)
 
 
 Learned = tuple[State, Sequence[Scalar]]  # a state, and the loop's trail of updates that led to it

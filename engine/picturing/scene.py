@@ -110,7 +110,7 @@ class Scene(NamedTuple):
 def build_scene(subject: Subject, space: Space, view: View, aspect: float) -> Scene:
     problem, weights = subject.problem, subject.weights
     if subject.conceals:
-        shown, test = _rows(space, (0,) * len(weights), view, None, judges=False)
+        shown, test = _rows(space, Weights((0,) * len(weights)), view, None, judges=False)
         return Scene(view, "the line is hidden", space.classes, shown, test)
     layers, title, regions = subject.choice.layers(problem), space.title, space.regions(weights)
     line = space.line(weights) if space.has_line else None

@@ -163,8 +163,9 @@ class Space:
             terms = [term for own in neurons[:first_layer] for term in self._terms(own)]
             # Where only the largest net counts, any scale will do, so none need overflow.
             is_scaled = wiring.codes and not wiring.hidden
-            weights = (*(normalized(terms) if is_scaled else terms), *weights[len(terms) :])
-        return answer_points(problem, tuple(bounded(weights)), columns)
+            first = normalized(terms) if is_scaled else terms
+            weights = Weights((*first, *weights[len(terms) :]))
+        return answer_points(problem, Weights(tuple(bounded(weights))), columns)
 
     def _nets(self, weights: Weights, columns: Floats) -> Floats:
         return bounded(self._answers(weights, columns).nets[self.problem.wiring.hidden :])
@@ -220,7 +221,11 @@ class Space:
 class Distances(Space):
     """With more inputs, each row by its distance from a lone neuron's line."""
 
-    is_plane, title = False, "distance from the line"
+    is_plane = False
+
+    @property
+    def title(self) -> str:
+        return "distance from the line"
 
     def places(self, weights: Weights, data: Dataset, view: View) -> Floats:
         # A row beyond the view stays at its edge, on its own side.
@@ -251,7 +256,7 @@ class Leads(Distances):
     """With more inputs and neurons, each row by how far its class leads, or by one output's net."""
 
     @property
-    def title(self) -> str:  # type: ignore[override]
+    def title(self) -> str:
         return "how strongly it fires" if self.fires else "how far its class leads"
 
     def _across(self, weights: Weights, data: Dataset) -> Floats:

@@ -4,9 +4,7 @@ from fractions import Fraction
 from time import monotonic
 from typing import Literal, NamedTuple
 
-import numpy as np
-
-from engine.base.arrays import Array
+from engine.base.arrays import Array, np
 from engine.data.dataset import Dataset
 from engine.learning.forward import answer_rows
 from engine.learning.layers import NEAR_ENOUGH

@@ -86,7 +86,7 @@ def widest_weights(data: Dataset) -> Weights | None:
 
 def _widest_of_separable(data: Dataset) -> Weights | None:
     best = widest_line(data, monotonic() + TIME_BUDGET) if len({*data.sides}) > 1 else None
-    return tuple(best) if best else None
+    return Weights(tuple(best)) if best else None
 
 
 def line_margin(data: Dataset, line: Sequence[Number]) -> Exact | None:

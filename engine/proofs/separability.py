@@ -13,7 +13,6 @@ from engine.base.numbers import Number, as_whole_numbers
 from engine.data.dataset import HIGH, LOW, Dataset, numbered_inputs
 from engine.learning.problem import Problem
 from engine.learning.settings import Settings
-from engine.learning.state import Weights
 from engine.proofs.simplex import Inequality, contradiction, dot, is_contradiction
 
 TIME_BUDGET = 10.0  # seconds
@@ -34,7 +33,7 @@ class Proof(NamedTuple):
         return [row for row, _ in self.conflict]
 
 
-def any_line(data: Dataset, deadline: float, hunch: Weights | None = None) -> Proof:
+def any_line(data: Dataset, deadline: float, hunch: Sequence[Number] | None = None) -> Proof:
     """Do any weights and any offset separate the classes? `hunch` is tried first."""
     unit = 10**data.places
     question = _Question(data, {1: unit, -1: -unit}, {1: True, -1: True}, deadline)

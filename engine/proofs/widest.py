@@ -8,9 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from time import monotonic
 
-import numpy as np
-
-from engine.base.arrays import Floats
+from engine.base.arrays import Floats, np
 from engine.base.jobs import stop_if_cancelled
 from engine.data.dataset import Dataset
 

@@ -8,8 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-import numpy as np
-
+from engine.base.arrays import np
 from engine.base.errors import Ambiguity, InputError
 from engine.base.numbers import parse_scaled, plain
 from engine.base.words import quoted

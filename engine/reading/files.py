@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import webencodings
+from webencodings import decode
 
 from engine.base.errors import InputError
 from engine.base.inputs import STANDARD_INPUT, note_input
@@ -77,11 +77,7 @@ def _read_bytes(path: str, name: str) -> bytes:
 def _text(content: bytes, name: str, encoding: str | None) -> str:
     remedy = "Name its encoding with --encoding, such as cp1252, shift_jis or utf-16."
     try:
-        text = (
-            content.decode(encoding)
-            if encoding
-            else webencodings.decode(content, "utf-8", "strict")[0]
-        )
+        text = content.decode(encoding) if encoding else decode(content, "utf-8", "strict")[0]
     except LookupError:
         problem = f"--encoding: {quoted(encoding or '')} is unknown."
     except UnicodeError as error:

@@ -14,11 +14,10 @@ from engine.base.numbers import Exact, parse, show
 from engine.base.words import counted, listed, printable, quoted, shell_words
 from engine.data.dataset import HIGH, LOW, TYPED_NAME, UNKNOWN, sides_for
 from engine.reading.decimals import looks_numeric
-from engine.reading.layout import fold as fold
-from engine.reading.layout import is_missing
+from engine.reading.layout import fold, is_missing
 from engine.reading.table import TextColumn, TextTable
 
-Key = Exact | str
+ClassKey = Exact | str
 EVERY, NONE, REST = "all", "none", "rest"  # in --classes
 MOST_UNASKED, MOST_MADE_UP = 20, 10  # classes
 YES_OR_NO = ("n", "y")
@@ -45,7 +44,7 @@ def join_list(items: Sequence[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def class_key(label: str) -> Key:
+def class_key(label: str) -> ClassKey:
     """Equal for two spellings of one class, such as Yes and yes, or 1 and +1.0."""
     if looks_numeric(label):
         with suppress(InputError):
@@ -53,9 +52,9 @@ def class_key(label: str) -> Key:
     return {"+": 1, "-": -1}.get(label, fold(label))
 
 
-def classes_in(column: TextColumn) -> dict[Key, str]:
+def classes_in(column: TextColumn) -> dict[ClassKey, str]:
     """Each class with its first spelling, from low to high. No comes before yes by itself."""
-    spellings: dict[Key, str] = {}
+    spellings: dict[ClassKey, str] = {}
     for label in column.distinct:
         if not is_missing(label):
             spellings.setdefault(class_key(label), label)
@@ -99,12 +98,12 @@ def made_up_classes(wanted: str) -> Classes:
     return _in_order(classes)
 
 
-def _in_order(classes: Mapping[Key, str]) -> Classes:
+def _in_order(classes: Mapping[ClassKey, str]) -> Classes:
     sides: dict[object, int] = dict(zip(classes, sides_for(len(classes)), strict=True))
     return Classes(sides, tuple(map(printable, classes.values())))
 
 
-def _single_class(table: TextTable, target: TextColumn, classes: dict[Key, str]) -> Classes:
+def _single_class(table: TextTable, target: TextColumn, classes: dict[ClassKey, str]) -> Classes:
     for key, label in classes.items():
         if side := SHOWN_SIDES.get(key):
             other = f"not {label}"
@@ -137,11 +136,11 @@ def sides_of(table: TextTable, target: TextColumn, sides: Mapping[object, int]) 
     return list(map(by_label.__getitem__, target.cells()))
 
 
-def _known(classes: dict[Key, str]) -> str:
+def _known(classes: dict[ClassKey, str]) -> str:
     return listed([quoted(label) for label in classes.values()], 6)
 
 
-def _ask_about_doubts(table: TextTable, target: TextColumn, classes: dict[Key, str]) -> None:
+def _ask_about_doubts(table: TextTable, target: TextColumn, classes: dict[ClassKey, str]) -> None:
     """A slip of the hand, or a column of measurements, must not become classes in silence."""
     remedy = f"--classes {EVERY} takes each as a class"
     if not any(isinstance(key, str) for key in classes):
@@ -153,7 +152,7 @@ def _ask_about_doubts(table: TextTable, target: TextColumn, classes: dict[Key, s
             f"{remedy}.",
             "classes",
         )
-    counts = Counter[Key]()
+    counts = Counter[ClassKey]()
     for label, count in Counter(target.cells()).items():
         counts[class_key(label)] += count
     counts = Counter({key: counts[key] for key in classes})
@@ -173,7 +172,7 @@ def has_fraction(column: TextColumn) -> bool:
     return any(not isinstance(key, str) and key.denominator > 1 for key in classes_in(column))
 
 
-def _is_stray(key: Key, counts: Counter[Key]) -> bool:
+def _is_stray(key: ClassKey, counts: Counter[ClassKey]) -> bool:
     """Far rarer than the commonest, or unlike the others, or nearly spelt like a commoner one."""
     count, ((commonest, most),) = counts[key], counts.most_common(1)
     is_rare = count * (3 if count <= 2 else 20) <= most
@@ -186,7 +185,7 @@ def _is_stray(key: Key, counts: Counter[Key]) -> bool:
     return bool(get_close_matches(stem, [other for other in others if other != stem]))
 
 
-def _chosen(table: TextTable, classes: dict[Key, str], names: list[str]) -> Classes:
+def _chosen(table: TextTable, classes: dict[ClassKey, str], names: list[str]) -> Classes:
     """A class may have no row, unless rows are left out too: then it is more likely misspelt."""
     keys = [class_key(name) for name in names]
     absent = [name for name, key in zip(names, keys, strict=True) if key not in (*classes, REST)]
@@ -195,9 +194,8 @@ def _chosen(table: TextTable, classes: dict[Key, str], names: list[str]) -> Clas
     elif absent and not set(classes) <= set(keys):
         problem = f"there is no class {quoted(absent[0])}"
     else:
-        chosen = _in_order(
-            {key: classes.get(key, name) for key, name in zip(keys, names, strict=True)}
-        )
+        spellings = (classes.get(key, name) for key, name in zip(keys, names, strict=True))
+        chosen = _in_order(dict(zip(keys, spellings, strict=True)))
         others = UNKNOWN if REST in classes else chosen.sides.get(REST, UNKNOWN)
         return chosen._replace(sides={**dict.fromkeys(classes, others), **chosen.sides})
     raise InputError(f"--classes: {problem}; {table.name} has {_known(classes)}.")

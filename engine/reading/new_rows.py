@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.base.errors import InputError
 from engine.base.words import counted, listed, quoted
-from engine.data.dataset import Column, Dataset, Origin, Schema
+from engine.data.dataset import Dataset, Origin, Schema, SchemaColumn
 from engine.reading.dialects import data_grid
 from engine.reading.files import File
 from engine.reading.grid import COMMENT
@@ -57,7 +57,7 @@ def new_rows(
     )
 
 
-def table_of_words(file: File, inputs: Sequence[Column]) -> TextTable:
+def table_of_words(file: File, inputs: Sequence[SchemaColumn]) -> TextTable:
     """For inputs that are all words. With no numbers to show a header, the known words do."""
     known = {word for column in inputs for word in column.words}
     has_lone_words = any(fold(line.strip('" ')) in known for line in file.lines)
@@ -77,11 +77,11 @@ def table_of_words(file: File, inputs: Sequence[Column]) -> TextTable:
 
 def _plain_schema(data: Dataset) -> Schema:
     """For data that came from no file: its inputs, and then its classes."""
-    inputs = tuple(Column(position, name) for position, name in enumerate(data.inputs))
+    inputs = tuple(SchemaColumn(position, name) for position, name in enumerate(data.inputs))
     sides = SHOWN_SIDES
     if data.classes:
         sides = dict(zip(map(class_key, data.classes), data.class_sides, strict=True))
-    return Schema(inputs, (Column(data.width, "t"),), data.width + 1, sides)
+    return Schema(inputs, (SchemaColumn(data.width, "t"),), data.width + 1, sides)
 
 
 def _as_typed(table: TextTable, training: Dataset) -> Match:

@@ -176,10 +176,7 @@ def _left_out(
     table: TextTable, unused: list[TextColumn], others: int, incomplete: list[int]
 ) -> str:
     parts = [titles(unused), f"{counted(others, 'row')} of other classes" if others else ""]
-    for noun, lines in (
-        ("incomplete row", incomplete),
-        ("title or comment line", table.passed_over),
-        ("margin note", table.annotated),
-    ):
+    kinds = "incomplete row", "title or comment line", "margin note"
+    for noun, lines in zip(kinds, (incomplete, table.passed_over, table.annotated), strict=True):
         parts.append(f"{counted(len(lines), noun)} (line {listed(lines, 3)})" if lines else "")
     return f" Left out: {'; '.join(filter(None, parts))}." if any(parts) else ""

@@ -108,9 +108,8 @@ def built_in_data(origin: Origin, choices: Mapping[str, str]) -> Dataset:
 
         classes = made_up_classes(choices["classes"])
         origin = origin._replace(choices=(("classes", choices["classes"]),))
-        data = generate(
-            word, like=replace(data, origin=origin, classes=classes.names, targets=classes.targets)
-        )
+        like = replace(data, origin=origin, classes=classes.names, targets=classes.targets)
+        data = generate(word, like=like)
     if os.path.isfile(word):
         return replace(data, notes=(f"'{word}' is built in; for the file, write ./{word}.",))
     return data

@@ -7,7 +7,7 @@ from functools import partial
 
 from engine.base.errors import InputError
 from engine.base.words import class_title, counted, listed, printable
-from engine.data.dataset import Column, Dataset, Origin, Schema
+from engine.data.dataset import Dataset, Origin, Schema, SchemaColumn
 from engine.reading import labels
 from engine.reading.labels import MOST_UNASKED, NONE, SHOWN_SIDES, YES_OR_NO, Classes
 from engine.reading.looks import Content
@@ -44,8 +44,8 @@ def training_rows(table: TextTable, origin: Origin, purpose: Purpose) -> Dataset
 
     position = partial(bisect_left, [column.index for column in table.filled])
     schema = Schema(
-        tuple(Column(position(c.index), c.heading, words) for c, words in inputs.items()),
-        tuple(Column(position(c.index), c.heading) for c in targets),
+        tuple(SchemaColumn(position(c.index), c.heading, words) for c, words in inputs.items()),
+        tuple(SchemaColumn(position(c.index), c.heading) for c in targets),
         len(table.filled),
         classes.sides,
         tuple(column.title for column in unused if roles.contents[column] != Content.ID),
@@ -96,9 +96,8 @@ def _used(table: TextTable, chosen: Selection, classes: Classes, data: Dataset) 
         about = "({} low, {} high)".format(*classes.names)
     else:
         counts = Counter(data.sides)
-        each = [
-            f"{counts[side]:,} in {class_title(name)}" for side, name in enumerate(classes.names, 1)
-        ]
+        named = enumerate(map(class_title, classes.names), 1)
+        each = [f"{counts[side]:,} in {name}" for side, name in named]
         about = f"with {len(each)} classes ({listed(each, MOST_UNASKED)})"
     aim = f"target {titles(chosen.targets)} {about}" if chosen.targets else "no classes"
     return f"{table.name}: {counted(len(data.rows), 'row')}; inputs {used}; {aim}."

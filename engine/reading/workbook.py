@@ -33,9 +33,7 @@ class Workbook:
                 raise InputError(f"{name} unpacks to over {most_bytes >> 20} MB; save it as CSV.")
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self._sheet = cache(partial(self._book.get_sheet_by_name, load_merged_cells=False))
-        sheets = [
-            each for each in self._book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet
-        ]
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self._titles = [each.name for each in sheets]
         self.visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
 

@@ -36,9 +36,8 @@ class Assignment(NamedTuple):
 
 def words_of(text: str) -> tuple[str, ...]:
     """Equal for two spellings of an ID, as file names get them."""
-    return tuple(
-        re.findall(r"[^\s\x00-/:-@\[-`{-\x7f]+", normalize("NFC", printable(text)).casefold())
-    )
+    folded = normalize("NFC", printable(text)).casefold()
+    return tuple(re.findall(r"[^\s\x00-/:-@\[-`{-\x7f]+", folded))
 
 
 def opening_of(file: File) -> str:
@@ -99,10 +98,8 @@ def read_assignments(file: File) -> list[Assignment]:
     assignments: dict[tuple[str, ...], Assignment] = {}
     for line, cells in rows:
         # An apostrophe was put before any text that a spreadsheet would take for a formula.
-        row = {
-            name: re.sub(r"^'(?=\s*[-+=@])", "", cell).strip()
-            for name, cell in zip(header, cells, strict=False)
-        }
+        bare = (re.sub(r"^'(?=\s*[-+=@])", "", cell).strip() for cell in cells)
+        row = dict(zip(header, bare, strict=False))
         try:
             if not words_of(own := row.get("id", "")) or words_of(own) in assignments:
                 raise InputError(

@@ -201,9 +201,8 @@ def _shows_old_weights(step: Step) -> bool:
 def _fits_paper(step: Step, is_rounded: bool) -> bool:
     """Its numbers are small, no y or slope depends on how they are rounded, and e outlasts that."""
     settings, values = step.problem.settings, step.values
-    nets = [
-        Fraction(n or 0) for name in ("net_h", "net") if name in values for n in step.shown(name)
-    ]
+    shown = (n for name in ("net_h", "net") if name in values for n in step.shown(name))
+    nets = [Fraction(n or 0) for n in shown]
     gaps = [abs(abs(n - settings.turning_point) - (settings.band or 0)) for n in nets]
     if settings.is_smooth:
         gaps += [max(map(abs, values[name])) for name in ("e_h", "e") if name in values]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
@@ -78,16 +78,14 @@ class Marker:
         for sheet in sheets:
             marks.append(self.mark(sheet))
             on_progress(len(marks))
-        marks = _without_shared_work(marks)
+        marks = [*_without_shared_work(marks)]
         by_student: dict[object, list[Mark]] = {}
         for mark in marks:
             by_student.setdefault(mark.student, []).append(mark)
         students = [*map(_counting, by_student.values())]
         several = [row for row, own in zip(students, by_student.values(), strict=True) if own[1:]]
         seen = {mark.assignment.id for mark in marks if mark.assignment}
-        students += [
-            Mark("", "no sheet", each) for each in self._assignments if each.id not in seen
-        ]
+        students += [Mark("", "no sheet", own) for own in self._assignments if own.id not in seen]
         duplicates = [m.assignment.id if m.assignment else m.name for m in several]
         return Gradebook(marks, students, duplicates)
 
@@ -126,11 +124,11 @@ class Marker:
             from engine.reading.workbook import Workbook
 
             book, files = Workbook(content, name, 5 * MAX_BYTES), []
-            titles = (
-                [book.choose(self._choices["sheet"])] if "sheet" in self._choices else book.visible
-            )
-            for title in titles:
-                with suppress(*[InputError] * (title != titles[0])):
+            wanted = self._choices.get("sheet")
+            first, *others = [book.choose(wanted)] if wanted else book.visible
+            files.append(File(name, [], book.cells(first), True))
+            for title in others:
+                with suppress(InputError):
                     files.append(File(name, [], book.cells(title), True))
         else:
             files = [as_file(content, name, self._choices.get("encoding"))]
@@ -161,14 +159,11 @@ class Marker:
             return mark.withheld(f"{sender.name} handed it in, but is not among the names.")
         owners = owners or of_sheet
         if not owners:
-            what = (
-                f"Its ID, {quoted(stated)}, is not among the problems" if stated else "It has no ID"
-            )
-            raise InputError(f"{what}; put the ID in the file's name.")
+            what = f"Its ID, {quoted(stated)}, is not among the problems" if stated else ""
+            raise InputError(f"{what or 'It has no ID'}; put the ID in the file's name.")
         if owners[1:]:
-            return mark.withheld(
-                f"It may be the sheet of {listed([a.id for a in owners], 4, 'or')}."
-            )
+            ids = listed([owner.id for owner in owners], 4, "or")
+            return mark.withheld(f"It may be the sheet of {ids}.")
         return mark._replace(assignment=owners[0])
 
 
@@ -186,26 +181,18 @@ def _stated_rows(file: File) -> Rows:
 def _listed_rows(table: HandoutTable) -> Rows:
     names = [name for name in table.headings if re.fullmatch(r"x\d+|t\d*|t_[co]\d+", name)]
     rows = ([read_cell(row.get(name, "")) for name in names] for row in table.rows)
-    numbers = (
-        [c.value for c in row if isinstance(c, Written) and c.value is not None] for row in rows
-    )
-    return frozenset(tuple(map(float, row)) for row in numbers if len(row) == len(names))
+    numbers = (tuple(c.value if isinstance(c, Written) else None for c in row) for row in rows)
+    return frozenset(tuple(float(n or 0) for n in row) for row in numbers if None not in row)
 
 
-def _without_shared_work(marks: list[Mark]) -> list[Mark]:
+def _without_shared_work(marks: list[Mark]) -> Iterator[Mark]:
     """One exercise from two accounts on a platform is somebody's copy."""
-    accounts = {
-        (m.assignment.id, m.sender.identifier)
-        for m in marks
-        if m.assignment and m.earned and m.sender.identifier
-    }
-    counts = Counter(own for own, _ in accounts)
-    return [
-        mark.withheld(f"Two accounts handed in {mark.assignment.id}.")._replace(assignment=None)
-        if mark.assignment and counts[mark.assignment.id] > 1
-        else mark
-        for mark in marks
-    ]
+    pairs = {(m.assignment.id, m.sender.identifier) for m in marks if m.assignment and m.earned}
+    accounts = Counter(own for own, account in pairs if account)
+    for mark in marks:
+        if (own := mark.assignment) and accounts[own.id] > 1:
+            mark = mark.withheld(f"Two accounts handed in {own.id}.")._replace(assignment=None)
+        yield mark
 
 
 def _counting(marks: Iterable[Mark]) -> Mark:

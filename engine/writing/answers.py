@@ -55,7 +55,7 @@ class _Answers:
         return Verbatim(f'{{"x": [{x}], "t": {t}, {net}"y": {y}, {every}{more}}}')
 
     def as_table(self, names: list[str], cells: Callable[[Evaluated], list[str]]) -> Iterator[str]:
-        marked = ([*cells(row)[: len(names)], "wrong" * row.is_wrong] for row in self.rows)
+        marked = ([*cells(row)[: len(names)], "wrong" if row.is_wrong else ""] for row in self.rows)
         return aligned([*names, ""], marked)
 
     @property
@@ -94,7 +94,8 @@ def prediction_report(
     answers = _Answers(problem, weights, new, problem.encoding.apply(new))
     has_classes = not problem.wiring.has_own_targets
     classes = problem.data.by_side(problem.class_names, None)
-    names = [*numbered_inputs(new.width), *answers.answer_names, *["class"] * has_classes]
+    names = [*numbered_inputs(new.width), *answers.answer_names]
+    names += ["class"] if has_classes else []
 
     @cache
     def label(side: int) -> str:
@@ -104,7 +105,7 @@ def prediction_report(
         return csv_line([name or "undecided"]) if style == "csv" else printable(name or "undecided")
 
     def cells(row: Evaluated) -> list[str]:
-        named = [label(row.side)] * has_classes
+        named = [label(row.side)] if has_classes else []
         return [*answers.x(row), *answers.answer(row), *named, *answers.t(row)]
 
     if style == "json":
@@ -116,5 +117,5 @@ def prediction_report(
     else:
         if all(own.isascii() and len(own) <= LONGEST_HEADING for own in new.inputs):
             names[: new.width] = new.inputs
-        yield from answers.as_table(names + answers.t_names * bool(answers.classed), cells)
+        yield from answers.as_table(names + answers.t_names if answers.classed else names, cells)
         yield from [answers.score] if answers.classed else ()

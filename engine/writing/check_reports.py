@@ -91,9 +91,8 @@ def wrong_value(slip: Slip, judgement: Judgement) -> str:
 
 def workings(slip: Slip) -> list[str]:
     """A weight that is wrong before its step's update was made by the step before."""
-    facts, stage = slip.facts, slip.quantity.stage
-    if stage == "w" or "x" not in facts:
-        facts, stage = slip.earlier, "new"  # type: ignore[assignment]
+    is_inherited = slip.quantity.stage == "w" or "x" not in slip.facts
+    facts, stage = (slip.earlier, "new") if is_inherited else (slip.facts, slip.quantity.stage)
     if not facts or "x" not in facts:
         return []
     place, walk = facts.place, facts.walk
@@ -211,7 +210,7 @@ def _verdict(report: Report, held: Coverage) -> str:
         gaps = ", with gaps" if held.last - held.first >= held.held else ""
         span = f"{unit}s {held.first:,} to {held.last:,} of {total}"
         verdict += f" It is not complete: it holds {span}{gaps}."
-    return verdict + " It takes the rows in its own order." * held.has_own_order
+    return f"{verdict} It takes the rows in its own order." if held.has_own_order else verdict
 
 
 def cause_lines(

@@ -176,11 +176,12 @@ def _step(slips: Sequence[Slip], credit: Credit) -> Iterator[str]:
     for slip in slips:
         told = wrong_value(slip, credit.judgement)
         yield f"{told[0].upper()}{told[1:]}."
-        facts, (_, stage, part, sign, _) = slip.facts, slip.quantity
+        facts, stage, part = slip.facts, slip.quantity.stage, slip.quantity.part
         if stage == "w":
             facts, stage = slip.earlier or facts, "new"
         sheet = facts.walk.problem.worksheet  # the right rule, whatever the student followed
-        if "x" in facts and stage in sheet.stages and sheet.stages[stage].work and sign > 0:
+        is_worked = "x" in facts and stage in sheet.stages and sheet.stages[stage].work
+        if is_worked and slip.quantity.sign > 0:
             words = Wording(sheet, facts, spelling(slip))
             is_idle = stage == "new" and not any(facts["e"]) and facts["y"] == facts["t"]
             if words.result(stage, part) == due_text(slip):

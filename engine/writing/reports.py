@@ -75,7 +75,7 @@ def score_fields(
     if test := problem.data.test:
         fields |= {"test_rows": len(test.rows), "test_wrong": test_wrong}
     if margin:
-        fields["margin"] = dict(zip(margin._fields[:5], margin, strict=False))
+        fields["margin"] = {k: v for k, v in margin._asdict().items() if k != "why_no_bound"}
     return fields
 
 

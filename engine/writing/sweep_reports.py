@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, floor, log10
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.base.numbers import Exact, rounded, show
@@ -105,10 +106,11 @@ def sweep_report(sweep: Sweep, style: str, blocks: str = BLOCKS) -> Iterator[str
     elif style == "csv":
         varied = ("first_seed" if name == "seed" else name for name in sweep.groups[0].varied)
         weights = dict.fromkeys(name for group in groups for name in group.trials[0].weights)
-        yield ",".join([*varied, *Trial._fields[:-1], *weights])
+        figures = [name for name in Trial._fields if name != "weights"]
+        yield ",".join([*varied, *figures, *weights])
         for group in groups:
             for trial in group.trials:
-                values = (*trial[:-1], *map(trial.weights.get, weights))
+                values = (*attrgetter(*figures)(trial), *map(trial.weights.get, weights))
                 cells = (v if isinstance(v, str) else "" if v is None else show(v) for v in values)
                 yield csv_line([*group.varied.values(), *cells])
     elif groups:
@@ -123,7 +125,7 @@ def _histogram_lines(groups: Sequence[Group], measure: str, blocks: str) -> Iter
     rows = []
     for group, own in zip(groups, counts, strict=True):
         if spread := group.spread(measure):
-            least, middle, most = map(_brief, spread[2:])
+            least, middle, most = map(_brief, (spread.min, spread.median, spread.max))
             chart = f"|{bars(own, BINS, blocks)}|"
             rows.append([group.label, chart, f"{least} to {most}, median {middle}"])
     yield ""

@@ -59,7 +59,7 @@ def write_handout(handout: Handout, file: IO[bytes]) -> None:
     for index, cells in enumerate(rows):
         for column, text in enumerate(cells, 1):
             style = "to fill in" if index and column > given else "given"
-            style += ", last" * (index in epoch_ends)
+            style += ", last" if index in epoch_ends else ""
             value = float(text) if NUMBER.fullmatch(text) else text
             _put(sheet, top + 1 + index, column, value, style=style)
     if len(names) > UPRIGHT_COLUMNS:

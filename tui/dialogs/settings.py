@@ -89,7 +89,7 @@ class SettingsDialog(Form):
     def _group(self, title: str) -> list[Line]:
         names = [option.name for option in GROUPS[title]]
         is_several = names == SEVERAL
-        names += [MORE] * is_several
+        names += [MORE] if is_several else []
         fields = (field for field in self.shown_fields() if field.name in names)
         value_width = COLUMN_WIDTH - LABEL_WIDTH - 2
         rows = (self.draw_field(field, LABEL_WIDTH, value_width) for field in fields)

@@ -54,16 +54,13 @@ class TuneScreen(SideScreen):
         # A run's weights may have more digits than anyone may type, so they are not parsed.
         exact = tuple(Fraction(show(weight)) for weight in weights)
         self._set(problem.source, problem.settings.starting_from(exact))
-        plotter.aim(self.problem, [self._weights])
-
-    @property
-    def _weights(self) -> tuple[Exact, ...]:
-        return self.problem.settings.start(self.problem.width)
+        plotter.aim(self.problem, [weights])
 
     @property
     def _values(self) -> list[Exact]:
         """With the offset in the chosen notation."""
-        return [*self._weights[:-1], self._weights[-1] * self.problem.settings.notation.sign]
+        *w, bias = self.problem.typed_start
+        return [*w, bias * self.problem.settings.notation.sign]
 
     def _set(self, source: Dataset, settings: Settings) -> None:
         try:

@@ -27,10 +27,11 @@ def _verdict(step: Step, worked: Passes) -> Line:
 def whole_passes(step: Step, spell: Spell, most: int, width: int) -> list[Line]:
     _, worked = _worked(step, spell, most)
     is_smooth = step.problem.settings.is_smooth
-    lines = [styled.line(("Forward", styled.KEY))] * is_smooth
+    lines = [styled.line(("Forward", styled.KEY))] if is_smooth else []
     for each in worked.forward:
         lines += map(styled.line, (each.equation, *each.results))
-    lines += [_verdict(step, worked), *[styled.line(("Backward", styled.KEY))] * is_smooth]
+    lines.append(_verdict(step, worked))
+    lines += [styled.line(("Backward", styled.KEY))] if is_smooth else []
     for each in worked.backward:
         lines.append(styled.line(each.equation))
         lines += [styled.line((f"  {text}", styled.BOLD)) for text in each.results]

@@ -40,7 +40,7 @@ def command(
             with saving(output, binary=True) as file:
                 from engine.writing.figures import save_run
 
-                save_run(run, step, kind, file, choice, captions)
+                save_run(run, step, kind, file, choice, captions, may_fork=True)
         else:
             from tui.cli.character_plot import print_plot
 

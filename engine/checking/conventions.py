@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import compress, count, islice, pairwise
+from itertools import combinations, compress, count, islice, pairwise, product
 from math import isfinite
 from operator import mul
 from typing import Any, NamedTuple
@@ -67,6 +67,7 @@ class Followed(NamedTuple):
     updates: int
     rounded_ties: int  # nets so near the tie that rounding decided them
     last: Values  # the worksheet of the last line that was worked
+    sums: int = 0  # updates of a batch that its last row alone could not give, at any rate
 
     @property
     def is_whole(self) -> bool:
@@ -79,36 +80,26 @@ class Followed(NamedTuple):
 
 def layouts(lines: Sequence[StepLine]) -> Iterator[tuple[list[StepLine], bool, str]]:
     """Each way to read w: the lines, whether their last weight is a bias, and that in words."""
-    first = lines[0]
-
-    def moved(place: int, has_input: bool) -> list[StepLine]:
-        return [
-            line._replace(
-                x=(line.x[1:] if place == 0 else line.x[:-1]) if has_input else line.x,
-                w=(*line.w[1:], line.w[0]) if place == 0 else line.w,
-            )
-            for line in lines
-        ]
-
-    ends = {0: "first", -1: "last"}
+    first, ends = lines[0], {0: "the offset is the first of w", -1: "the offset is the last of w"}
+    in_order = {0: [line._replace(w=(*line.w[1:], line.w[0])) for line in lines], -1: [*lines]}
     if first.offset:
         is_bias = first.offset == "b"
         yield [*lines], is_bias, ""
         yield [*lines], not is_bias, f"its {first.offset} is {'subtracted' if is_bias else 'added'}"
     elif len(first.w) > len(first.x):
-        for is_bias in (True, False):
-            for place, end in ends.items():
-                yield moved(place, False), is_bias, f"the offset is the {end} of w"
+        for is_bias, place in product((True, False), ends):
+            yield in_order[place], is_bias, ends[place]
     else:
-        for place, end in ends.items() if first.x[1:] else ():
-            if {line.x[place] for line in lines} in ({1}, {-1}):
-                yield moved(place, True), first.x[place] > 0, f"the offset is the {end} of w"
+        for place, inputs in ((0, slice(1, None)), (-1, slice(-1))):
+            if first.x[1:] and {line.x[place] for line in lines} in ({1}, {-1}):
+                bare = [line._replace(x=line.x[inputs]) for line in in_order[place]]
+                yield bare, first.x[place] > 0, ends[place]
         yield [line._replace(w=(*line.w, 0.0)) for line in lines], True, "it has no offset"
 
 
 def rows_in(lines: Sequence[StepLine]) -> int:
     """The length of an epoch, if the rows repeat in one order; else the number of lines."""
-    rows, borders = [line[1:3] for line in lines], [0]
+    rows, borders = [line.row for line in lines], [0]
     for row in rows[1:]:  # Knuth, Morris and Pratt's table
         length = borders[-1]
         while length and rows[length] != row:
@@ -116,6 +107,17 @@ def rows_in(lines: Sequence[StepLine]) -> int:
         borders.append(length + (rows[length] == row))
     period = len(rows) - borders[-1]
     return period if 2 * borders[-1] >= period or len({*rows[:period]}) == period else len(rows)
+
+
+def moves_only_between_epochs(lines: Sequence[StepLine]) -> bool:
+    """As the weights of a batch do, in whatever order it takes its rows."""
+    count = len({line.row for line in lines})
+    return all(a.w == b.w for n, (a, b) in enumerate(pairwise(lines), 1) if n % count)
+
+
+def are_parallel(first: Sequence[float], second: Sequence[float]) -> bool:
+    pairs = combinations(zip(first, second, strict=False), 2)
+    return all(abs(a * y - b * x) <= SHORT_FORMAT for (a, x), (b, y) in pairs)
 
 
 def _given(line: StepLine, settings: Settings) -> Values:
@@ -166,6 +168,7 @@ def follow(convention: Convention) -> Followed:
     precision, rate, edge = convention.precision, float(settings.rate), float(settings.band or 0)
     held, updates, ties, is_exact = (0.0,) * len(lines[0].w), 0, 0, True
     values: Values = {}
+    sums = 0
     for index, (line, following) in enumerate(pairwise(lines)):
         is_last = (index + 1) % convention.epoch == 0
         known = _given(line, settings) | {"held": held, "last": (is_last,)}
@@ -180,11 +183,13 @@ def follow(convention: Convention) -> Followed:
             others = (sheet.work(known, _with_y(settings.coded(side))) for side in sides)
             fitting = (each for each in others if _gives(each, following, precision, rate))
             if (other := next(fitting, None)) is None:
-                return Followed(convention, index + 1, updates, ties, values)
+                return Followed(convention, index + 1, updates, ties, values, sums)
             values, ties = other, ties + 1
         updates += line.w != following.w
+        if line.w != following.w and any(held):
+            sums += not (any(values["dw"]) and are_parallel(held, values["dw"]))
         held = values["sum"] if settings.batch and not is_last else (0.0,) * len(held)
-    return Followed(convention, len(lines), updates, ties, values)
+    return Followed(convention, len(lines), updates, ties, values, sums)
 
 
 def _gives(values: Values, following: StepLine, precision: Precision, rate: float) -> bool:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from engine.checking.judge import EVIDENCE, FEWEST_CARRIED, NOTHING, WEIGHTS, Judgement, Slip
-from engine.checking.quantities import COUNTED, GIVEN
-from engine.checking.readings import Readings
+from engine.checking.judge import EVIDENCE, FEWEST_CARRIED, WEIGHTS, Judgement, Slip
+from engine.checking.quantities import GIVEN
+from engine.checking.readings import Readings, is_misread
 from engine.checking.sheet import Heading, Sheet
 from engine.checking.written import Written
 
@@ -60,10 +60,6 @@ def _may_be_another_run(judged: Judgement, sheet: Sheet, slip: Slip) -> bool:
     return is_past_end or repeats_first or is_other_table or sheet.records[index].follows_break
 
 
-def is_misread(slip: Slip) -> bool:
-    return slip.due is NOTHING or slip.quantity.stage in (*COUNTED, "constants")
-
-
 def may_be_rounding(slip: Slip) -> bool:
     """A smooth sheet with too few places to be allowed any slack, and a cell that is near."""
     places, found = slip.tolerance.in_column, slip.found.value
@@ -74,8 +70,9 @@ def may_be_rounding(slip: Slip) -> bool:
 
 
 def astray(judged: Judgement) -> set[Heading]:
-    """Columns that differ in most records beside right weights. They may mean other things."""
-    if any(slip.quantity.stage in WEIGHTS for slip in judged.slips):
+    """One or two columns that differ in most records while all else is right: misnamed, maybe."""
+    counts = Counter(slip.field.heading for slip in judged.slips)
+    has_weights = any(slip.quantity.stage in (*WEIGHTS, "dw") for slip in judged.slips)
+    if has_weights or len(counts) > 2:
         return set()
-    counts = Counter((slip.field.heading, slip.field.vector) for slip in judged.slips)
-    return {heading for (heading, _), n in counts.items() if 2 * n > max(2, len(judged.records))}
+    return {heading for heading, count in counts.items() if 2 * count > max(2, len(judged.records))}

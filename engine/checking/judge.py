@@ -129,9 +129,12 @@ class Interpretation(NamedTuple):
     wrong_rule: Worksheet | None = None
 
     def without(self, meanings: Container[Quantity]) -> "Interpretation":
-        """Each field that has another meaning loses these."""
-        left = [[each for each in own if each not in meanings] or own for own in self.meanings]
-        return self._replace(meanings=left)
+        """Each field that has another meaning loses these. A constant is no other meaning."""
+        left = (
+            [q for q in own if q not in meanings and q.stage != "constants"]
+            for own in self.meanings
+        )
+        return self._replace(meanings=[a or b for a, b in zip(left, self.meanings, strict=True)])
 
     def judge(
         self, most_faulty: int = 0, places_all: bool = True, follows: bool = True
@@ -181,8 +184,8 @@ class _Judge:
         self._worked = [i for i, own in enumerate(meanings) if own and own[0].stage not in GIVEN]
 
     def judge(self, most_faulty: int, places_all: bool) -> Judgement | None:
-        verdict, walk, (unit, _, asides, steps, *_) = self._verdict, self._walk, self._reading
-        move, wanted = getattr(walk, unit), iter(steps)
+        verdict, walk, asides = self._verdict, self._walk, self._reading.asides
+        move, wanted = getattr(walk, self._reading.unit), iter(self._reading.steps)
         # `kept` leaves out the sheet's rounding, and any slip until that is seen to be carried on.
         # `mended` has the rounding of a smooth sheet, but none of its slips.
         kept = written = mended = walk.start
@@ -208,16 +211,32 @@ class _Judge:
                     whole = self._blame(index, shown, pure, own, earlier)
                 mended = (pure[1] if pure[2:] else own).place
                 kept, written, earlier = (whole or pure[0]).place, own.place, own
-                if kept[:2] == written[:2] and kept.mistakes == written.mistakes:
+                if (kept.w, kept.held, kept.mistakes) == (
+                    written.w,
+                    written.held,
+                    written.mistakes,
+                ):
                     kept = written
                 number, has_update = self._reading.records_to(written), any(own.get("dw", ()))
                 is_clean = walk.is_clean(written) or walk.is_clean(kept)
                 verdict.records[index] = JudgedRecord(number, has_update, is_clean, before, written)
             if verdict.slips and verdict.slips[-1].record == index:
                 most_faulty -= 1
+                if verdict.rounded and walk.problem.settings.has_loss:
+                    self._allow_for_hidden_digits()
             if most_faulty < 0 or (places_all and not all(verdict.meanings)):
                 return None
         return verdict
+
+    def _allow_for_hidden_digits(self) -> None:
+        """After a slip only the sheet shows its weights, and it may have kept more digits."""
+        data = self._walk.problem.data
+        in_net = 1 + (data.width * data.largest / 10**data.places + 1) / 2
+        for nth in self._worked:
+            tolerance, stage = self._tolerances[nth], self._usual[nth][0].stage
+            slack = max(tolerance.slack, in_net if stage.startswith("net") else 1)
+            if tolerance.in_column > 1:
+                self._tolerances[nth] = tolerance._replace(slack=slack)
 
     def _filled(self, index: int, cells: Sequence[SheetCell], facts: Facts) -> list[Written | None]:
         """Each cell as the number that it stands for, or None if it says nothing."""
@@ -279,8 +298,9 @@ class _Judge:
     def _take(self, shown: Entries, stage: str, due: Numbers) -> Numbers:
         """Goes on with the sheet's own numbers."""
         values, may_be_undecided = [*due], stage == "y" and stage in self._whole
-        for nth, cell, (_, own, part, sign, _) in shown if self._follows else ():
-            if own == stage and self._fields[nth].name:
+        for nth, cell, quantity in shown:
+            if self._follows and quantity.stage == stage and self._fields[nth].name:
+                part, sign = quantity.part, quantity.sign
                 if cell.value is None:
                     values[part] = None if may_be_undecided else due[part]
                 elif not is_same(cell, due[part] and due[part] * sign, 0):

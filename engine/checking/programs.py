@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from engine.base.errors import Refusal
 from engine.base.numbers import Exact, rounded, significant
 from engine.checking.conventions import (
-    SHORT_FORMAT,
     Convention,
     Followed,
     Precision,
+    are_parallel,
     at_shown_rates,
     follow,
     layouts,
+    moves_only_between_epochs,
     rows_in,
 )
 from engine.checking.judge import EVIDENCE
@@ -57,6 +58,7 @@ def judge_program(
     rest, places = read_lines(file)
     printed, runs = Precision.printed(places), list[ProgramRun]()
     held = {field: getattr(asked, field) for field in _CONVENTIONAL if field in named}
+    held |= {"batch": False} if asked.restarts else {}
     try:
         while rest and (not runs or runs[-1].is_right):
             runs.append(_first_run(_first_of_its_kind(rest), printed, held))
@@ -92,7 +94,7 @@ def _first_run(lines: Sequence[StepLine], printed: Precision, held: dict[str, An
     other = free.furthest(free.conventions([name for name in RULES if RULES[name].every_row]))
     if other.explains:
         return ProgramRun(best, OneCause(other.convention.settings))
-    free.refuse_if_it_may_be_right()
+    free.refuse_if_it_may_be_right(best)
     return ProgramRun(best, has_known_rate="rate" in held or best.updates > 0)
 
 
@@ -113,6 +115,8 @@ class _Search:
         may_be_fixed = any_fixed or lines[0].offset == "theta" or (lines[0].offset and is_at_rest)
         self._fixed = (False, True) if may_be_fixed else (False,)
         self._layouts, self._epoch = list(layouts(lines)), rows_in(lines)
+        moves = sum(a.w != b.w for a, b in pairwise(lines))
+        self._shows_batch = moves >= EVIDENCE and moves_only_between_epochs(lines)
 
     def conventions(self, updates: Sequence[str] = ("error", "target")) -> list[Convention]:
         """The usual ones first."""
@@ -122,9 +126,14 @@ class _Search:
         for batch, fixed, (lines, is_bias, layout), bipolar, update, at_zero in ways:
             # In -1 and +1 the two rules differ only in what they add at a tie.
             if update != "target" or (bipolar and at_zero == "mistake"):
-                own = {"bipolar": bipolar, "update": update, "at_zero": at_zero, "batch": batch}
+                own: dict[str, Any] = {
+                    "bipolar": bipolar,
+                    "update": update,
+                    "at_zero": at_zero,
+                    "batch": batch,
+                }
                 own |= {"fixed": fixed or layout == "it has no offset"}
-                settings = DEFAULTS._replace(bias=0 if is_bias else None, **own | self._held)  # type: ignore[arg-type]
+                settings = DEFAULTS._replace(bias=0 if is_bias else None, **own | self._held)
                 found[settings, layout] = Convention(settings, lines, self._epoch, layout)
         return [*found.values()]
 
@@ -135,13 +144,21 @@ class _Search:
             for convention in (each._replace(precision=precision) for each in conventions):
                 tries = [follow(convention)] if "rate" in self._held else at_shown_rates(convention)
                 for each in tries:
-                    best = max(best or each, each, key=_merit)
+                    best = max(best or each, each, key=self._merit)
                     if best.is_whole and not best.rounded_ties:
                         return best
             if best and best.is_whole:
                 break
         assert best is not None
         return best
+
+    def _merit(self, followed: Followed) -> tuple[int, int]:
+        """A rare convention must be borne out before it may put off the first wrong step."""
+        settings, layout = followed.convention.settings, followed.convention.layout
+        is_rare = bool(self._lines[0].offset and (settings.fixed or layout))
+        is_rare |= settings.batch and not self._shows_batch
+        is_borne_out = followed.is_whole or followed.updates >= EVIDENCE or not is_rare
+        return followed.reach * is_borne_out, -followed.rounded_ties
 
     def right(self) -> Followed:
         """A band comes last, since a wrong rule may look like one."""
@@ -174,6 +191,11 @@ class _Search:
         is_coarse = COARSE * 2 * self._printed.w > convention.settings.rate and whole.updates
         if is_coarse and not follow(convention._replace(precision=Precision())).is_whole:
             raise Refusal("its weights have too few digits to show the updates; print more.")
+        if convention.settings.batch and not (whole.sums or "batch" in self._held):
+            raise Refusal(
+                "its weights stay put after a mistake, as a batch's do, but no update is a sum of "
+                "several. Say which it is meant to be, with --batch or --no-batch."
+            )
         # Where the offset never decides a row, taking it off looks just like a wrong sign.
         is_named = self._lines[0].offset
         is_turned = convention.layout if is_named else not convention.settings.uses_bias
@@ -183,8 +205,16 @@ class _Search:
                 "net subtracts it; if you did, that is the bug."
             )
 
-    def refuse_if_it_may_be_right(self) -> None:
+    def refuse_if_it_may_be_right(self, best: Followed) -> None:
         """A right program may print the line in another place, or have a habit that it hides."""
+        lines, index = self._lines, best.reach
+        ends_epoch = index % len({line.row for line in lines}) == 0
+        may_start = ends_epoch and _is_drawn(lines, index)
+        if may_start and follow(_from(best.convention, index)).is_whole:
+            raise Refusal(
+                f"line {lines[index].number} either begins another run, or follows a wrong update. "
+                "Print one run at a time; if it is one, that update is the bug."
+            )
         early = [line._replace(w=last.w) for last, line in pairwise(self._lines)]
         if early[1:] and _Search(early, self._printed, {}).right().explains:
             fault = "it prints each line after the update. Print, before each update:"
@@ -200,14 +230,6 @@ class _Search:
                     f"it turns at a net {edge}, not at 0. If that is a threshold, print it as "
                     "theta=, or take it off b; if not, that is the bug."
                 )
-
-
-def _merit(followed: Followed) -> tuple[int, int]:
-    """A rare convention must be borne out before it may put off the first wrong step."""
-    settings, layout = followed.convention.settings, followed.convention.layout
-    is_rare = settings.batch or (followed.convention.lines[0].offset and (settings.fixed or layout))
-    is_borne_out = followed.is_whole or followed.updates >= EVIDENCE or not is_rare
-    return followed.reach * is_borne_out, -followed.rounded_ties
 
 
 def _margins(convention: Convention) -> Iterator[tuple[int, float, bool]]:
@@ -257,38 +279,52 @@ def _first_of_its_kind(lines: Sequence[StepLine]) -> Sequence[StepLine]:
     return lines[: next((n for n, shape in enumerate(shapes, 1) if shape != first), len(lines))]
 
 
+def _from(convention: Convention, index: int) -> Convention:
+    return convention._replace(lines=convention.lines[index:])
+
+
 def _next_start(lines: Sequence[StepLine], followed: Followed) -> int | None:
     """Where another run begins: at the first wrong line, or where the very first comes again."""
-    was_right = not any(followed.last["e"])
     for index, (last, line) in enumerate(pairwise(lines[followed.reach - 1 :]), followed.reach):
         is_first = (line.x, line.w) == (lines[0].x, lines[0].w)
         may_start = index == followed.reach or (is_first and _is_far(last, line))
-        if may_start and _starts_again(lines, index, was_right):
+        if may_start and _starts_again(lines, index, followed):
             return index
     return None
 
 
-def _starts_again(lines: Sequence[StepLine], index: int, was_right: bool) -> bool:
-    """Whether this line, which does not follow from the last, begins another run."""
-    line, last, rows = lines[index], lines[index - 1], [(e.x, e.t) for e in lines[:index]]
-    count, epoch = len({*rows}), rows_in(lines[:index])
-    if not all(map(isfinite, line.w)) or line.w == last.w or count < 2:
+def _starts_again(lines: Sequence[StepLine], index: int, followed: Followed) -> bool:
+    """Whether this line, which does not follow from the last, surely begins another run."""
+    line, before, targets = lines[index], lines[:index], dict(e.row for e in lines[:index])
+    count = len({e.row for e in before})
+    if not all(map(isfinite, line.w)) or line.w == before[-1].w or count < 2:
         return False
     comes_round = line.x == lines[0].x or index >= 2 * count
-    is_at_rest = was_right and comes_round and len({e.w for e in lines[index - count : index]}) == 1
-    has_epochs = epoch < index and index % epoch == 0
+    is_at_rest = (
+        not any(followed.last["e"]) and comes_round and len({e.w for e in before[-count:]}) == 1
+    )
+    has_epochs = (epoch := rows_in(before)) < index and index % epoch == 0
+    has_other_data = any(targets.get(e.x, e.t) != e.t for e in lines[index : index + count])
     if line.w == lines[0].w or not any(line.w):
-        targets = dict(rows)
-        has_other_data = any(targets.get(e.x, e.t) != e.t for e in lines[index : index + count])
         return is_at_rest or has_epochs or has_other_data
-    is_drawn = all(a != b for a, b in zip(line.w[: len(line.x)], last.w, strict=False))
-    return is_drawn and _is_far(last, line) and (is_at_rest or has_epochs)
+    if not (_is_drawn(lines, index) and (is_at_rest or has_epochs)):
+        return False
+    # A batch is at rest in every epoch, and a wrong sum looks like a fresh start.
+    if has_other_data or not moves_only_between_epochs(before):
+        return True
+    return any(
+        rest.updates >= EVIDENCE for rest in at_shown_rates(_from(followed.convention, index))
+    )
+
+
+def _is_drawn(lines: Sequence[StepLine], index: int) -> bool:
+    """Whether all of a line's weights are new, as if they were drawn afresh."""
+    last, line = lines[index - 1 : index + 1]
+    are_new = all(a != b for a, b in zip(line.w[: len(line.x)], last.w, strict=False))
+    return are_new and _is_far(last, line)
 
 
 def _is_far(last: StepLine, line: StepLine) -> bool:
     """Whether the weights change as no multiple of the last row could change them."""
     change = [new - old for old, new in zip(last.w, line.w, strict=True)]
-    return len(last.x) == 1 or any(
-        abs(a * y - b * x) > SHORT_FORMAT
-        for (a, x), (b, y) in pairwise(zip(change, last.x, strict=False))
-    )
+    return len(last.x) == 1 or not are_parallel(change, last.x)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import compress, pairwise, product
+from itertools import islice, pairwise, product
 from operator import contains
 
 from engine.checking.fields import COUNTER_NAMES, SheetField
-from engine.checking.judge import Interpretation, Judgement, Reading
+from engine.checking.judge import NOTHING, Interpretation, Judgement, Reading, Slip
 from engine.checking.misconceptions import wrong_rules
 from engine.checking.names import WEIGHT, unnumbered
-from engine.checking.quantities import GIVEN, Quantities, Quantity
+from engine.checking.quantities import COUNTED, GIVEN, Quantities, Quantity
 from engine.checking.written import Sign, Written
 from engine.learning.problem import Problem
 from engine.learning.run import Run
@@ -27,8 +27,13 @@ def is_weight(field: SheetField) -> bool:
     return bool(field.name and WEIGHT.fullmatch(field.name))
 
 
-def _badness(judgement: Judgement) -> tuple[int, int]:
-    return len(judgement.faulty), len(judgement.slips)
+def is_misread(slip: Slip) -> bool:
+    return slip.due is NOTHING or slip.quantity.stage in (*COUNTED, "constants")
+
+
+def _badness(judgement: Judgement) -> tuple[bool, int, int]:
+    """A reading under which the counters fit comes first, however many cells then differ."""
+    return any(map(is_misread, judgement.slips)), len(judgement.faulty), len(judgement.slips)
 
 
 class Readings:
@@ -188,8 +193,9 @@ class Readings:
             taken = self.taken(reading, self.problem, usual)
             while (judgement := taken.judge(most_faulty)) and self.settle(judgement):
                 best = min(best or judgement, judgement, key=_badness)
-                most_faulty = len(best.faulty)
-                if len(best.slips) < 2 - self._is_set:
+                is_doubtful, faulty, slips = _badness(best)
+                most_faulty = MOST_FAULTY if is_doubtful else faulty
+                if slips < 2 - self._is_set:
                     return best
                 # A slip may have been what chose a column's meaning, so its others get a try.
                 before, taken = taken, taken.without({slip.quantity for slip in judgement.slips})
@@ -214,15 +220,14 @@ class Readings:
 
     def settle(self, judgement: Judgement) -> bool:
         """Leaves each field one meaning of its own. False if one has none, or none is work."""
-        meanings, taken = judgement.meanings, set[tuple[object, ...]]()
+        meanings, taken = judgement.meanings, set[Quantity]()
         self._place_vectors(judgement)
         for nth in sorted(range(len(meanings)), key=lambda nth: len(meanings[nth])):
             is_aside = all(self.fields[nth].cells[n] is None for n in self.steps)
-            is_free = (
-                is_aside or q.stage == "constants" or q[1:] not in taken for q in meanings[nth]
-            )
-            meanings[nth] = [*compress(meanings[nth], is_free)][:1]
-            taken.update(each[1:] for each in meanings[nth] if not is_aside)
-        old, new = ({own[1] for own in taken if own[0] == stage} for stage in ("w", "new"))
+            free = (q for q in meanings[nth] if is_aside or q._replace(name="") not in taken)
+            meanings[nth] = [*islice(free, 1)]
+            if not is_aside:
+                taken.update(q._replace(name="") for q in meanings[nth] if q.stage != "constants")
+        old, new = ({q.part for q in taken if q.stage == stage} for stage in ("w", "new"))
         is_mixed = None in self.names and bool(old - new and new - old)
-        return all(meanings) and not is_mixed and any(own[0] not in GIVEN for own in taken)
+        return all(meanings) and not is_mixed and any(q.stage not in GIVEN for q in taken)

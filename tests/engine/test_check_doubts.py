@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 POINTS = "'1,3:-1 2,1:1 -1,2:-1 4,2:1 0,-1:1' --weights -1,1 --rate 0.5 --update target --bipolar"
@@ -147,3 +148,82 @@ def test_a_rate_that_no_update_bears_out_is_not_stated_as_known(check):
     lines = "".join(steps([((5, 1), 0), ((2, 7), 1), ((4, 1), 0)] * 2, swaps=True))
     assert "but at a rate of 0.5 it should be -2.5" in check(lines).out
     assert "but it should be -2.5" in check(lines, "--rate 0.5").out
+
+
+SIX = [((2, 1), 1), ((-1, 2), 0), ((0.5, -1.5), 1), ((-2, -1), 0), ((1, 3), 0), ((3, 2.5), 1)]
+
+
+def batches(rows=SIX, applied=lambda total, last: total, resets=True):
+    w, total = np.zeros(3), np.zeros(3)
+    for _ in range(4):
+        for x, t in rows:
+            yield f"@step x={list(x)} t={t} w={w[:2].tolist()} b={w[2]}\n"
+            last = (t - (w @ (*x, 1) >= 0)) * np.array([*x, 1]) / 2
+            total = total + last
+        w, total = w + applied(total, last), total * (not resets)
+
+
+def test_a_right_batch_passes_with_no_flag(check):
+    assert check("".join(batches())).status == 0
+
+
+@pytest.mark.parametrize("flags", ["", "--batch --rate 0.5"])
+@pytest.mark.parametrize(
+    "bug",
+    [
+        {"resets": False},
+        {"applied": lambda total, last: total * (1, 1, -1)},
+        {"applied": lambda total, last: total * (1, 1, 2)},
+    ],
+)
+def test_a_wrong_sum_is_not_taken_for_the_start_of_another_run(check, bug, flags):
+    assert check("".join(batches(**bug)), flags).status != 0
+
+
+@pytest.mark.parametrize("fires_at_zero", [0, 1])
+def test_an_update_outside_the_loop_of_rows_is_not_taken_for_a_batch(check, fires_at_zero):
+    rows = [([0, 0], 0), ([0, 1], 1), ([1, 0], 1), ([1, 1], 1)]
+    start = -0.5 * fires_at_zero
+    lines = "".join(
+        f"@step x={x} t={t} w={[w, w]} b={start + w}\n" for w in (0, 0.5) for x, t in rows
+    )
+    assert check(lines).status != 0
+    assert check(lines, "--no-batch").status == 1
+
+
+ADALINE = (
+    "'1,2:-1 -2,-1:1 -3,1:-1 3,-3:1 1,-2:1 -3,3:-1' "
+    "--rate 0.05 --weights -0.2,-0.6 --bias -0.4 --bipolar --update adaline"
+)
+FOUR_PLACES = """x1,x2,t,net,e,w1,w2,bias
+1,2,-1,-1.8000,0.8000,-0.1600,-0.5200,-0.3600
+-2,-1,1,0.4800,0.5200,-0.2120,-0.5460,-0.3340
+-3,1,-1,-0.2440,-0.7560,-0.0986,-0.5838,-0.3718
+3,-3,1,1.0838,-0.0838,-0.1112,0.5712,-0.3760
+1,-2,1,0.6552,0.3448,-0.0940,-0.6057,-0.3588
+-3,3,-1,-1.8939,0.8939,-0.2281,-0.4716,-0.3141
+"""
+
+
+def test_digits_that_a_rounded_table_hides_are_not_blamed_after_a_slip(check):
+    slips = check(FOUR_PLACES, f"{ADALINE} --format json").json["slips"]
+    assert [slip["cell"] for slip in slips] == ["G5"]
+
+
+FAUSETT = "--bipolar --at-zero mistake --update target"
+
+
+def test_a_column_of_epochs_is_not_offered_as_one_to_ignore(check):
+    sheet = "epoch,w,threshold\n" + "".join(f'{n},"[-0.5, -0.5, -0.5]",0.5\n' for n in range(1, 9))
+    result = check(sheet, f"'3,-1,-2:-1 -3,3,2:-1 1,-2,3:1 -2,1,1:-1' --rate 0.5 {FAUSETT}")
+    assert remedy(result)[-1] == "epoch,w,theta"
+
+
+def test_a_table_of_corrections_under_a_wrong_rule_is_marked_for_that_rule(perceptron):
+    Path("sheet.csv").write_text(
+        "iteration,x1,x2,t,w1,w2,theta\n1,1,3,-1,-0.1,-0.3,1\n2,-1,2,1,-0.2,-0.1,0\n"
+        "3,-1,2,1,-0.3,0.1,-1\n4,3,-1,-1,-0.6,0.2,0\n5,1,3,-1,-0.7,-0.1,1\n6,-1,2,1,-0.8,0.1,0\n"
+    )
+    words = f"--data '1,3:-1 -1,2:1 3,-1:-1 -3,0:1' --rate 0.1 {FAUSETT} --format json"
+    [sheet] = perceptron(f"mark sheet.csv {words}").json["sheets"]
+    assert (sheet["misconception"], 10 * sheet["score"]) == ("offset-without-rate", 7)

@@ -15,7 +15,7 @@ from engine.learning.problem import Problem, adapted
 from engine.reading.labels import SHOWN_SIDES, class_key
 from engine.reading.layout import fold
 
-MAX_ROWS, MAX_INPUTS = 1000, 20
+MAX_EDITED_ROWS, MAX_EDITED_INPUTS = 1000, 20
 
 
 class Point(NamedTuple):
@@ -40,10 +40,9 @@ class Draft:
     def __init__(self, problem: Problem) -> None:
         settings = problem.settings
         _, encoding, rows = prepare(problem.source, settings.with_rows_as_given())
-        if len(rows.rows) > MAX_ROWS or rows.width > MAX_INPUTS:
-            raise InputError(
-                f"The editor takes {MAX_ROWS:,} rows of {MAX_INPUTS} inputs; edit the file itself."
-            )
+        if len(rows.rows) > MAX_EDITED_ROWS or rows.width > MAX_EDITED_INPUTS:
+            limit = f"{MAX_EDITED_ROWS:,} rows of {MAX_EDITED_INPUTS} inputs"
+            raise InputError(f"The editor takes {limit}; edit the file itself.")
         test = problem.source.test
         self._data, self._settings, self._test = rows, settings, test and encoding.apply(test)
         kinds = rows.by_side(range(len(rows.class_sides)), 0)
@@ -80,8 +79,8 @@ class Draft:
         return power * 5 if span >= 30 * power else power
 
     def _become(self, points: Sequence[Point], cursor: int) -> None:
-        if not 1 <= len(points) <= MAX_ROWS:
-            raise InputError(f"There must be from 1 to {MAX_ROWS:,} rows.")
+        if not 1 <= len(points) <= MAX_EDITED_ROWS:
+            raise InputError(f"There must be from 1 to {MAX_EDITED_ROWS:,} rows.")
         sides = [self._data.class_sides[point.kind] for point in points]
         data = typed_points([point.x for point in points], sides, self._data)
         data = replace(data, inputs=self.inputs, test=self._test)

@@ -8,8 +8,8 @@ from typing import Any
 
 from engine.base.arrays import Array, np
 
-BITS = 32
-MASK = (1 << BITS) - 1
+WORD_BITS = 32
+MASK = (1 << WORD_BITS) - 1
 # What a seed is used for. Each use has its own numbers, so that no two are correlated.
 ORDER, START, DATA, SHAPE, TEST_ROWS, HOLD_OUT, EXERCISE = range(1, 8)
 
@@ -28,7 +28,7 @@ def following(state: int) -> int:
 
 def below(state: Any, count: int) -> Any:
     """The whole number from 0 to count - 1 that a state stands for."""
-    return state * count >> BITS
+    return state * count >> WORD_BITS
 
 
 class Dice:

@@ -178,6 +178,8 @@ def fields_of(sheet: Sheet, problem: Problem, mark: str) -> list[SheetField]:
 
 
 def _cell(text: str, name: str | None, problem: Problem, mark: str, recurs: bool) -> SheetCell:
+    if name not in (None, *COUNTER_NAMES) and re.fullmatch(r"\([\d.,]+\)", text.strip()):
+        return UNREADABLE  # a spreadsheet's accounting format writes -1 as (1)
     cell = read_cell(text, mark)
     # A note that recurs word for word is no part of the working.
     if recurs and name is None and len(re.findall(r"[^\W\d]{4,}", text)) > 1:

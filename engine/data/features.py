@@ -18,8 +18,8 @@ from engine.base.words import counted, quoted
 from engine.data.dataset import Dataset
 
 MAX_DEGREE = 10
-MAX_INPUTS, MAX_NUMBERS = 50_000, 20_000_000
-STANDARD_PLACES, FLOAT_PLACES = 4, 18
+MAX_FEATURES, MAX_FEATURE_VALUES = 50_000, 20_000_000
+STANDARD_PLACES, PLACES_FOR_FLOATS = 4, 18
 
 Product = tuple[int, ...]  # the inputs to multiply, counted from 0
 
@@ -29,7 +29,7 @@ def read_products(text: str, inputs: Sequence[str]) -> tuple[Product, ...]:
     products: list[Product] = []
     for term in plain(text).replace("²", "^2").replace("**", "^").split(","):
         if term.strip().lower() == "quadratic":
-            _refuse_too_many(len(inputs) * (len(inputs) + 3) // 2, MAX_INPUTS, "inputs")
+            _refuse_too_many(len(inputs) * (len(inputs) + 3) // 2, MAX_FEATURES, "inputs")
             products += combinations_with_replacement(range(len(inputs)), 2)
         else:
             products.append(_read_product(term, inputs))
@@ -69,7 +69,7 @@ def product_name(product: Product, inputs: Sequence[str]) -> str:
 
 def _with_products(data: Dataset, products: Sequence[Product]) -> Dataset:
     terms = [*((index,) for index in range(data.width)), *products]
-    _refuse_too_many(len(terms) * len(data.rows), MAX_NUMBERS, "numbers")
+    _refuse_too_many(len(terms) * len(data.rows), MAX_FEATURE_VALUES, "numbers")
     degree = max(map(len, terms))
     given, columns = list(zip(*data.rows, strict=True)), []
     for term in terms:
@@ -141,7 +141,7 @@ class Encoding(NamedTuple):
     def standardizing(self, data: Dataset, for_floats: bool) -> "Encoding":
         data = self.apply(data)
         scales = _scales_of(data)
-        fewest = FLOAT_PLACES if for_floats else STANDARD_PLACES
+        fewest = PLACES_FOR_FLOATS if for_floats else STANDARD_PLACES
         return self._replace(scales=scales, places=_places_to_keep_apart(data, scales, fewest))
 
     def in_original_units(self, weights: Sequence[Number]) -> tuple[Exact, ...]:

@@ -16,7 +16,7 @@ from engine.learning.wiring import Wiring
 
 NEAR_ENOUGH = 0.1  # a smooth output this near its target is right
 SMALLEST_CHANCE = 1e-300  # so that the cross-entropy of a sure, wrong answer is finite
-LAST, MISTAKE = TIES.index("last"), TIES.index("mistake")
+TIE_TO_LAST, TIE_IS_MISTAKE = TIES.index("last"), TIES.index("mistake")
 
 Vector = Sequence[Scalar]
 Buffer = MutableSequence[Scalar]
@@ -72,9 +72,9 @@ def largest_net(neuron: Neuron, layers: Layers, nets: Vector, t: Vector, y: Buff
 
 
 def wins_tie(layers: Layers, one: int, other: int, t: int) -> bool:
-    if layers.tie == MISTAKE and (one == t or other == t):
+    if layers.tie == TIE_IS_MISTAKE and (one == t or other == t):
         return other == t
-    return one > other if layers.tie == LAST else one < other
+    return one > other if layers.tie == TIE_TO_LAST else one < other
 
 
 def each_fires(neuron: Neuron, layers: Layers, nets: Vector, t: Vector, y: Buffer) -> None:

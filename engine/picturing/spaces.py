@@ -68,7 +68,7 @@ def _over_rivals(neurons: list[Any], nets: Floats, way: int) -> Floats:
 
 Kinds = NDArray[np.int16]  # each is a class's place among all
 ORDINARY_DIGITS = 9  # data beyond 1e9, or below 1e-9, is drawn in units of a power of ten
-FEW_ROWS = 16
+ROOMY_ROWS = 16
 MOST_ROOM = 1.9  # times the data's span, so that the data fills over half of each axis
 UNIT = r"(?i)(?:mm|cm|kg|[_ (][a-z%]{1,3})\)?$"  # at the end of an input's name
 UPRIGHT = Boundary((1.0, 0.0))
@@ -370,7 +370,7 @@ def _extent(rows: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Each column's least and greatest, a span that is never 0, and the room to leave around."""
     low, high = rows.min(axis=0), rows.max(axis=0)
     spans = np.where(high - low > 1e-12 * np.abs(high), high - low, np.maximum(np.abs(high), 1))
-    return low, high, spans, spans * (0.22 if len(rows) <= FEW_ROWS else 0.06)
+    return low, high, spans, spans * (0.22 if len(rows) <= ROOMY_ROWS else 0.06)
 
 
 @lru_cache(maxsize=4)

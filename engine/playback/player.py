@@ -27,7 +27,7 @@ from engine.proofs.ending import Ending, conclude
 
 SPEEDS = (1, 2, 4, 10, 30, 100, 1_000, 10_000, 100_000)
 USUAL_SPEED, WHOLE_RUN = 4, 15  # steps a second; seconds, for a run with a smooth activation
-FRAME = 0.1  # seconds; faster play skips frames, not steps
+FRAME_SECONDS = 0.1  # seconds; faster play skips frames, not steps
 AT_ONCE = 0.015  # seconds of scanning that a key may wait for
 TINY_DATA, TINY_RUN = 64, 400  # numbers and steps; so few are judged within one frame
 GLANCE = 0.003  # enough to learn the length of a short run
@@ -158,7 +158,7 @@ class Player:
     async def events(self) -> AsyncIterator[Event]:
         told = 0.0
         while True:
-            if self._wake.is_set() and not (self._goal and monotonic() - told < FRAME):
+            if self._wake.is_set() and not (self._goal and monotonic() - told < FRAME_SECONDS):
                 self._wake.clear()
                 told = monotonic()
                 yield self._progress(self._goal) if self._goal else self.position()
@@ -223,14 +223,14 @@ class Player:
         if self._run.wants_compiling(goal):
             self._job("compiling", partial(self._run.compile, ahead=True))
         if (compiling := self._jobs.get("compiling")) and not compiling.done():
-            await asyncio.wait([compiling], timeout=FRAME / 4)
+            await asyncio.wait([compiling], timeout=FRAME_SECONDS / 4)
             self._wake.set()
         else:
             self._go(goal)
             await asyncio.sleep(0.001)  # not 0: a key takes many turns of the loop to handle
 
     async def _play_frame(self) -> None:
-        if (wait := self._last_frame + max(FRAME, 1 / self.speed) - monotonic()) > 0:
+        if (wait := self._last_frame + max(FRAME_SECONDS, 1 / self.speed) - monotonic()) > 0:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), wait)
             return

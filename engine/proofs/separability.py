@@ -17,7 +17,7 @@ from engine.proofs.simplex import Inequality, contradiction, dot, is_contradicti
 
 TIME_BUDGET = 10.0  # seconds
 FEW_INPUTS = 8  # up to here, deciding exactly is quicker than importing HiGHS
-FEW_ROWS = 64
+SIMPLEX_ROWS = 64
 ROWS_AT_ONCE = 2000  # rows tested between looks at the clock
 
 
@@ -79,7 +79,7 @@ class _Question:
         try:
             if hunch and self._is_solution(hunch):
                 return Proof(True)
-            if len(data.inputs) > FEW_INPUTS and len(data.rows) > FEW_ROWS and not data.is_gate:
+            if len(data.inputs) > FEW_INPUTS and len(data.rows) > SIMPLEX_ROWS and not data.is_gate:
                 with suppress(OverflowError):  # beyond floats, only the exact method can help
                     if self._ask_highs():
                         return Proof(True)

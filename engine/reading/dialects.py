@@ -13,7 +13,7 @@ from engine.reading.files import File, too_many_columns
 from engine.reading.grid import Grid, read_grid
 from engine.reading.tabulars import Record
 
-MAX_NUMBERS = 50_000_000  # that sparse rows may stand for
+MAX_UNPACKED = 50_000_000  # that sparse rows may stand for
 _ARFF_WORD = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}]|[^\s,%{}]+""")
 _SPARSE_ROW = re.compile(r"\s*[^\s:,]+(?:\s+qid:\S+)?(?:\s+\d{1,9}:[^\s:,]+)*+\s*")
 # Not remarks: #N/A, item #3, C#, a web address, and 5 % with no words after it.
@@ -86,8 +86,8 @@ def _from_libsvm(file: File) -> Grid:
             raise too_many_columns(file.name, number)
     used = {1, *(index for _, values in rows for index in values)}
     indices = range(min(used), max(used) + 1)
-    if len(indices) * len(rows) > MAX_NUMBERS:
-        raise InputError(f"{file.name} is over the limit of {MAX_NUMBERS:,} numbers; use a part.")
+    if len(indices) * len(rows) > MAX_UNPACKED:
+        raise InputError(f"{file.name} is over the limit of {MAX_UNPACKED:,} numbers; use a part.")
 
     def records() -> Iterator[Record]:
         for number, (label, values) in enumerate(rows, 1):

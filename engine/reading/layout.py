@@ -14,7 +14,7 @@ from engine.reading.tabulars import Record
 MISSING = r"(?i:|\?+|na|n/a|n\.a\.|nan|null|#n/a|#[a-z/0]+[!?]|\.|--+)"
 TARGET_NAMES = {"t", "target", "label", "class"}
 ID_NAMES = {"id", "index"}
-RULE = re.compile(r":?-{3,}:?|:-+:?|-+:")  # as under the header of a Markdown table
+HEADER_RULE = re.compile(r":?-{3,}:?|:-+:?|-+:")  # as under the header of a Markdown table
 
 
 def fold(text: str) -> str:
@@ -45,7 +45,7 @@ def is_comment(cells: list[str]) -> bool:
     first, *others = filter(None, cells)
     if not others and re.search(r"[^\W\d]", first.rpartition(" ")[0]):
         return len(re.findall(r"\d[\d.]*", first)) < 2  # else it may be a row, wrongly split
-    return all(map(RULE.fullmatch, (first, *others)))
+    return all(map(HEADER_RULE.fullmatch, (first, *others)))
 
 
 class Layout:
@@ -145,7 +145,7 @@ class Layout:
             cells = ["", *cells]  # R gives their column no cell in the header
         if self._is_numbered(cells):  # so that a number on the command line is never a name
             return [f"column {n}" if name.isdigit() else name for n, name in enumerate(cells, 1)]
-        names = sum(bool(cell) and not RULE.fullmatch(cell) for cell in cells)
+        names = sum(bool(cell) and not HEADER_RULE.fullmatch(cell) for cell in cells)
         if any(map(looks_numeric, cells[: self.width])) or (exact and len(cells) != self.width):
             return []
         return cells if names > 1 and 2 * names >= len(self._numeric) else []

@@ -15,7 +15,7 @@ from engine.reading.grid import SAMPLE_LINES, Grid
 from engine.reading.layout import Layout, fold, is_comment, tidy
 from engine.reading.tabulars import Record
 
-BATCH = 500  # rows: few enough to stay in the processor's cache while they are turned into columns
+ROWS_AT_ONCE = 500  # few enough to stay in the processor's cache while they become columns
 _ODD_START = "\n[#%/`: \t\n\u00a0\u3000]"  # a row that starts so may be blank, or a comment
 
 
@@ -100,7 +100,7 @@ def read_table(grid: Grid, header_line: int | None = None) -> TextTable:
 
     records = chain(opening[layout.first_row :], records)
     lines, pieces = array("l"), [list[str]() for _ in layout.header]
-    while batch := dict(islice(records, BATCH)):
+    while batch := dict(islice(records, ROWS_AT_ONCE)):
         stop_if_cancelled()
         if not (columns := _usual_columns([*batch.values()], layout.header)):
             batch = {n: row for n, raw in batch.items() if (row := _row(table, layout, n, raw))}

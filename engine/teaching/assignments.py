@@ -14,7 +14,7 @@ from engine.reading.files import File
 from engine.reading.grid import read_grid
 
 TITLE = "Perceptron learning"  # of a handout
-OPENING_LINES = 40  # that hold its ID and its data
+HEAD_LINES = 40  # that hold its ID and its data
 _STATED_ID = re.compile(r"\bID\b[*}\s]*[:=,;\t][*}\s\",]*([^\",;|\n]+)")
 MAX_STUDENTS, LONGEST_ID = 2000, 48
 
@@ -41,7 +41,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def opening_of(file: File) -> str:
-    return "\n".join(file.lines[:OPENING_LINES] or map(",".join, file.cells[:OPENING_LINES]))
+    return "\n".join(file.lines[:HEAD_LINES] or map(",".join, file.cells[:HEAD_LINES]))
 
 
 def stated_id(file: File) -> str | None:

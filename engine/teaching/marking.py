@@ -16,9 +16,9 @@ from engine.reading.files import WORKBOOKS, File, as_file
 from engine.teaching.answers import HandoutTable, best_credit, tables_in
 from engine.teaching.assignments import Assignment, opening_of, refuse_handout, stated_id, words_of
 from engine.teaching.credit import Credit
-from engine.teaching.submissions import MAX_BYTES, Roll, Sender, Submission
+from engine.teaching.submissions import MAX_SHEET_BYTES, Roll, Sender, Submission
 
-MAX_LINES = 20_000
+MAX_SHEET_LINES = 20_000
 _STATED_ROW = re.compile(rf"\(((?:{FIGURE},? ?)+)\) has t = \(?({FIGURE}(?:,{FIGURE})*)")
 
 Rows = frozenset[tuple[object, ...]]  # each one's inputs, and then its t
@@ -115,15 +115,14 @@ class Marker:
     def _read(self, sheet: Submission) -> list[File]:
         """Each tab, but for those that cannot be read beside one that can."""
         content, name = sheet.read(), printable(sheet.parts[0])
-        too_large = InputError(
-            f"It is too large for a sheet: over {MAX_BYTES >> 20} MB or {MAX_LINES:,} lines."
-        )
-        if len(content) > MAX_BYTES:
+        limit = f"{MAX_SHEET_BYTES >> 20} MB or {MAX_SHEET_LINES:,} lines"
+        too_large = InputError(f"It is too large for a sheet: over {limit}.")
+        if len(content) > MAX_SHEET_BYTES:
             raise too_large
         if content.startswith(WORKBOOKS):
             from engine.reading.workbook import Workbook
 
-            book, files = Workbook(content, name, 5 * MAX_BYTES), []
+            book, files = Workbook(content, name, 5 * MAX_SHEET_BYTES), []
             wanted = self._choices.get("sheet")
             first, *others = [book.choose(wanted)] if wanted else book.visible
             files.append(File(name, [], book.cells(first), True))
@@ -132,7 +131,7 @@ class Marker:
                     files.append(File(name, [], book.cells(title), True))
         else:
             files = [as_file(content, name, self._choices.get("encoding"))]
-        if any(len(file.lines or file.cells) > MAX_LINES for file in files):
+        if any(len(file.lines or file.cells) > MAX_SHEET_LINES for file in files):
             raise too_large
         return files
 

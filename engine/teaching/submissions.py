@@ -14,7 +14,7 @@ from engine.base.inputs import note_input
 from engine.base.words import printable, quoted
 from engine.teaching.assignments import Assignment, words_of
 
-MAX_SHEETS, MAX_BYTES = 20_000, 4 * 2**20
+MAX_SHEETS, MAX_SHEET_BYTES = 20_000, 4 * 2**20
 NOTE_ENDING = ".feedback.txt"
 _HIDDEN = (".", "~$", "__MACOSX")
 _MOODLE = re.compile(r"(.+)_(\d+)_assignsubmission_.*")
@@ -68,7 +68,7 @@ def _read(path: str) -> bytes:
         raise InputError("It is not a plain file.")
     note_input(path)
     with open(path, "rb") as file:
-        return file.read(MAX_BYTES + 1)
+        return file.read(MAX_SHEET_BYTES + 1)
 
 
 def _in_archive(path: str) -> Iterator[Submission]:
@@ -80,7 +80,7 @@ def _in_archive(path: str) -> Iterator[Submission]:
 
     def read(name: str) -> bytes:
         with archive.open(name) as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(MAX_SHEET_BYTES + 1)
 
     for name in sorted(archive.namelist()):
         parts = re.split(r"[/\\]", name)

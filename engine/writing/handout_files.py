@@ -66,7 +66,7 @@ def _workbook(sheet: Handout, file: IO[bytes]) -> None:
     write_handout(sheet, file)
 
 
-FORMATS: dict[str, Callable[[Handout, IO[bytes]], object]] = {
+HANDOUT_FORMATS: dict[str, Callable[[Handout, IO[bytes]], object]] = {
     "xlsx": _workbook,
     "csv": _lines(_csv),
     "markdown": _lines(_markdown),

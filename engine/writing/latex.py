@@ -13,7 +13,7 @@ PAGE_ROWS, PAGE_DIGITS = 36, 76
 GAP_DIGITS = 1.5
 # The same for a handout's page, and the most that a column is widened by for handwriting.
 GRID_ROWS, GRID_DIGITS, DIGIT_POINTS, MOST_SPARE = 24, 105, 4.63, 9
-FEW_ROWS, LOOSEST = 3, 1.7  # the height of a row, in lines
+SHORT_TABLE_ROWS, LOOSEST = 3, 1.7  # the height of a row, in lines
 
 _WORDS = {
     "\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "|": "textbar",
@@ -130,7 +130,7 @@ def latex_grid(
     titles, widths = [*map(latex_name, names)], _widths(short, rows)
     stretch = LOOSEST
     if short != names or "error" in names:
-        if len(rows) <= FEW_ROWS:  # a network, whose numbers are long
+        if len(rows) <= SHORT_TABLE_ROWS:  # a network, whose numbers are long
             least = (0 if re.match("step|epoch|x|t", name) else MOST_SPARE for name in names)
             widths = [*map(max, widths, least)]
         lines = len(_panels(widths, GRID_DIGITS)) * (len(rows) + 2)  # the parts share a page

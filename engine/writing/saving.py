@@ -12,7 +12,7 @@ from engine.base.inputs import refuse_input
 from engine.base.jobs import stop_if_cancelled
 from engine.base.words import listed, printable
 
-BATCH = 32_000  # characters
+CHARACTERS_AT_ONCE = 32_000  # characters
 MOST_LINKS = 40
 _ENDINGS = {"table": "txt", "classic": "txt", "markdown": "md", "latex": "tex"}
 _NAMED_BY = {"md": "markdown", "tex": "latex", "htm": "html", "yml": "yaml"}
@@ -116,7 +116,7 @@ def write_lines(
     try:
         for count, line in enumerate(lines, 1):
             batch.append(line)
-            if (size := size + len(line)) > BATCH:
+            if (size := size + len(line)) > CHARACTERS_AT_ONCE:
                 text, batch, size = "\n".join(batch), [], 0
                 file.write(text + "\n")
                 stop_if_cancelled()

@@ -34,13 +34,13 @@ NAMES = {"widest": "the widest line", "hidden": "hidden neurons", "kept": "the r
 ARROWS = {"earlier": GREY, "change": ORANGE, "present": GREEN}
 LEADER = {"arrowstyle": "-", "color": GREY, "lw": 0.6, "shrinkA": 0}
 BAND = "#cfe9d9"
-GRID = 240
+GRID_POINTS = 240
 RASTERIZED_FROM = 5000  # points
 
 
 def draw_on_axes(axes: Any, scene: Scene, current: int | None) -> list[Any]:
     """Returns the legend's entries."""
-    x, y = (np.linspace(axis.low, axis.high, GRID) for axis in scene.view)
+    x, y = (np.linspace(axis.low, axis.high, GRID_POINTS) for axis in scene.view)
     grid = np.meshgrid(x, y)
     _set_axis(axes.xaxis, axes.set_xlim, scene.view.x)
     _set_axis(axes.yaxis, axes.set_ylim, scene.view.y)
@@ -144,7 +144,7 @@ def _draw_curves(axes: Any, scene: Scene, grid: Any) -> None:
 
 
 def _trace_out(axes: Any, curve: Curve, earlier: list[Curve], grid: Any) -> Floats:
-    fields = curve.field(*grid).reshape(-1, GRID, GRID)
+    fields = curve.field(*grid).reshape(-1, GRID_POINTS, GRID_POINTS)
     colour, width, dashes = LOOKS.get(curve.role, (GREY, 1.1, "-"))
     # The older a line, the fainter.
     alpha = 0.2 + 0.6 * (earlier.index(curve) + 1) / len(earlier) if curve in earlier else 1

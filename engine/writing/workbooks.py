@@ -12,12 +12,15 @@ from engine.base.numbers import NUMBER
 from engine.base.words import printable
 from engine.writing.handouts import Handout
 
-BOLD, TITLE = Font("Calibri", 11, bold=True), Font("Calibri", 14, bold=True)
-PLAIN = Font("Calibri", 11)
-GIVEN, TO_FILL = PatternFill("solid", fgColor="EEEEEE"), PatternFill("solid", fgColor="FFFBE6")
-RULE = Side("thin", color="999999")
-GRID = Border(RULE, RULE, RULE, RULE)
-EPOCH_END = Border(RULE, RULE, RULE, Side("medium", color="333333"))
+BOLD_FONT, TITLE_FONT = Font("Calibri", 11, bold=True), Font("Calibri", 14, bold=True)
+PLAIN_FONT = Font("Calibri", 11)
+GIVEN_FILL, OPEN_FILL = (
+    PatternFill("solid", fgColor="EEEEEE"),
+    PatternFill("solid", fgColor="FFFBE6"),
+)
+THIN_LINE = Side("thin", color="999999")
+BOXED = Border(THIN_LINE, THIN_LINE, THIN_LINE, THIN_LINE)
+EPOCH_END = Border(THIN_LINE, THIN_LINE, THIN_LINE, Side("medium", color="333333"))
 CENTRED, WRAPPED = Alignment(horizontal="center"), Alignment(wrap_text=True, vertical="top")
 COLUMN_WIDTH, LINE_HEIGHT = 10, 15
 UPRIGHT_COLUMNS = 17
@@ -41,21 +44,30 @@ def write_handout(handout: Handout, file: IO[bytes]) -> None:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title = "Exercise"
-    _put(sheet, 1, 1, title, font=TITLE)
+    _put(sheet, 1, 1, title, font=TITLE_FONT)
     for number, (label, text) in enumerate(facts, 2):
-        _put(sheet, number, 1, label, font=BOLD, alignment=WRAPPED)
+        _put(sheet, number, 1, label, font=BOLD_FONT, alignment=WRAPPED)
         _put(sheet, number, 2, text, alignment=WRAPPED)
         sheet.merge_cells(start_row=number, end_row=number, start_column=2, end_column=len(names))
         lines = 1 + len(text) // (COLUMN_WIDTH * (len(names) - 1))
         sheet.row_dimensions[number].height = LINE_HEIGHT * lines
     top = len(facts) + 3
     for column, name in enumerate(names, 1):
-        _put(sheet, top, column, name, font=BOLD, alignment=CENTRED, border=GRID, fill=GIVEN)
+        _put(
+            sheet,
+            top,
+            column,
+            name,
+            font=BOLD_FONT,
+            alignment=CENTRED,
+            border=BOXED,
+            fill=GIVEN_FILL,
+        )
         sheet.column_dimensions[get_column_letter(column)].width = max(COLUMN_WIDTH, len(name) + 1)
     # Named styles, since setting each cell's looks takes several times as long.
-    for name, fill in (("given", GIVEN), ("to fill in", TO_FILL)):
-        book.add_named_style(NamedStyle(name, PLAIN, fill, GRID, CENTRED))
-        book.add_named_style(NamedStyle(f"{name}, last", PLAIN, fill, EPOCH_END, CENTRED))
+    for name, fill in (("given", GIVEN_FILL), ("to fill in", OPEN_FILL)):
+        book.add_named_style(NamedStyle(name, PLAIN_FONT, fill, BOXED, CENTRED))
+        book.add_named_style(NamedStyle(f"{name}, last", PLAIN_FONT, fill, EPOCH_END, CENTRED))
     for index, cells in enumerate(rows):
         for column, text in enumerate(cells, 1):
             style = "to fill in" if index and column > given else "given"
@@ -76,7 +88,7 @@ def write_gradebook(
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = "Marks", "A2"
     for column, cells in enumerate(zip(*rows, strict=True), 1):
-        _put(sheet, 1, column, cells[0], font=BOLD, fill=GIVEN)
+        _put(sheet, 1, column, cells[0], font=BOLD_FONT, fill=GIVEN_FILL)
         shown_as = "0%" if cells[0] == "score" else "General"
         for number, value in enumerate(cells[1:], 2):
             _put(sheet, number, column, value, number_format=shown_as)

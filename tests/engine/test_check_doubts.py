@@ -1,5 +1,6 @@
 """Work that can be read in two ways: it is never passed or blamed on the strength of one."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -227,3 +228,10 @@ def test_a_table_of_corrections_under_a_wrong_rule_is_marked_for_that_rule(perce
     words = f"--data '1,3:-1 -1,2:1 3,-1:-1 -3,0:1' --rate 0.1 {FAUSETT} --format json"
     [sheet] = perceptron(f"mark sheet.csv {words}").json["sheets"]
     assert (sheet["misconception"], 10 * sheet["score"]) == ("offset-without-rate", 7)
+
+
+def test_brackets_that_may_stand_for_a_minus_are_neither_blamed_nor_marked(check, perceptron):
+    sheet = re.sub(r"-([\d.]+)", r"(\1)", perceptron("trace or --rate 0.5 --format csv").out)
+    assert "is not one plain number" in check(sheet, "or --rate 0.5").err
+    marked = perceptron("mark sheet.csv --data or --rate 0.5 --format json")
+    assert marked.json["sheets"][0]["verdict"] == "review"

@@ -101,7 +101,7 @@ def test_a_failed_write_leaves_no_half_set(perceptron, monkeypatch):
     def fail(sheet, file):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setitem(handout_files.FORMATS, "markdown", fail)
+    monkeypatch.setitem(handout_files.HANDOUT_FORMATS, "markdown", fail)
     result = perceptron("homework set --count 2 --format markdown")
     assert (result.status, "No space left" in result.err, files_in("set")) == (2, True, {})
     assert perceptron("homework set --count 2 --format csv").status == 0

@@ -275,7 +275,7 @@ def test_input_past_a_limit_is_refused(read, monkeypatch, limit, words):
 
 
 def test_sparse_rows_that_stand_for_too_many_numbers_are_refused(read, monkeypatch):
-    monkeypatch.setattr(engine.reading.dialects, "MAX_NUMBERS", 7)
+    monkeypatch.setattr(engine.reading.dialects, "MAX_UNPACKED", 7)
     with pytest.raises(InputError, match="over the limit of 7 numbers"):
         read(SAME["libsvm"])
 

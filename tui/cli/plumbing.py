@@ -45,8 +45,8 @@ SECTIONS = {
     "Data": GROUPS["Data"],
     "Files": FILE_OPTIONS,
 }
-USUAL = {"preset", "rate", "weights", "bias", "at-zero", "bipolar", "update", "epochs"}
-USUAL |= {"target", "inputs", "classes"}
+USUAL_SETTINGS = {"preset", "rate", "weights", "bias", "at-zero", "bipolar", "update", "epochs"}
+USUAL_SETTINGS |= {"target", "inputs", "classes"}
 PATH = click.Path(readable=False)  # the engine says what is wrong with it
 DATA_HELP = (
     f"DATA is a gate ({', '.join(GATES)}; the default is and), a truth table such as 0110, "
@@ -112,7 +112,12 @@ class Command(click.Command):
         sections = {title: [*own] for title, own in SECTIONS.items()}
         settings = {option.field for own in sections.values() for option in own}
         if not ctx.meta.get("help-all"):
-            usual = [option for own in sections.values() for option in own if option.name in USUAL]
+            usual = [
+                option
+                for own in sections.values()
+                for option in own
+                if option.name in USUAL_SETTINGS
+            ]
             sections = {"Usual settings (--help-all has the rest)": usual}
         named = {title: [option.field for option in own] for title, own in sections.items()}
         for title, names in {"Options": [n for n in options if n not in settings], **named}.items():

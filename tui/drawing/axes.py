@@ -11,7 +11,7 @@ from tui.drawing.canvas import position
 from tui.drawing.styled import Line
 
 SHORT_NAME = 3  # characters; such a name stands at the end of its axis
-TALL = 16  # lines, from which each long name gets a line of its own
+ROOM_FOR_NAMES = 16  # lines, from which each long name gets a line of its own
 CELL_ASPECT = 2  # a cell is about twice as tall as it is wide
 
 
@@ -38,7 +38,7 @@ class Frame(NamedTuple):
 def frame_for(view: View, width: int, height: int) -> Frame:
     x, y = view
     are_short = max(cell_len(x.name), cell_len(y.name)) <= SHORT_NAME
-    name_lines = 0 if are_short else 2 if height >= TALL else 1
+    name_lines = 0 if are_short else 2 if height >= ROOM_FOR_NAMES else 1
     rows = max(2, height - 1 - name_lines)
     labels = _placed(y, rows, min(rows // 2 + 1, 2 + rows // 4))
     if are_short:

@@ -63,7 +63,7 @@ TINTED = Palette(
     hidden=_ink(183),
     change=_ink(227) + styled.BOLD,
 )
-PLAIN = Palette(
+PLAIN_PALETTE = Palette(
     silent=styled.PLAIN,
     fires=styled.PLAIN,
     undecided=styled.PLAIN,
@@ -85,4 +85,4 @@ PLAIN = Palette(
 
 
 def palette_for(colours: int) -> Palette:
-    return TINTED if colours == 256 else PLAIN
+    return TINTED if colours == 256 else PLAIN_PALETTE

@@ -20,7 +20,7 @@ DOTS = {"earlier": ".", "hidden": ".", "margin": "'"}
 PLAIN_DOTS = {**DOTS, "kept": "=", "widest": "="}  # where colour may not tell lines apart
 FIRES, UNDECIDED_SHADE = ":", "~"
 FEW_POINTS, SOME_POINTS = 16, 50
-LONGEST_NAME = 10  # of a region
+LONGEST_REGION_NAME = 10  # of a region
 THIN = Style(bold=False)
 
 
@@ -129,7 +129,11 @@ def _name_regions(names: Sequence[str], zones: Kinds, canvas: Canvas, palette: P
     for kind, name in enumerate(names):
         if (inside := zones == kind).any():
             row, column = np.argwhere(inside).mean(axis=0).astype(int).tolist()
-            text = name[:LONGEST_NAME] if name.isascii() and name.isprintable() else mark_of(kind)
+            text = (
+                name[:LONGEST_REGION_NAME]
+                if name.isascii() and name.isprintable()
+                else mark_of(kind)
+            )
             canvas.label(column, row, f"{FIRES}{text}{FIRES}", palette.ink(kind) + THIN, inside)
 
 

@@ -17,7 +17,7 @@ from tui.drawing.palette import Palette
 from tui.drawing.scenes import draw_scene
 from tui.drawing.styled import Line
 
-BITS = ((0.0, "0"), (1.0, "1"))
+BINARY_TICKS = ((0.0, "0"), (1.0, "1"))
 
 
 def draw_planes(
@@ -30,7 +30,9 @@ def draw_planes(
 
     def plane(rows: Sequence[Sequence[int]], units: list[Unit], width: int) -> list[Line]:
         names = (name.upper() if units[0] is output else name for name in units[0].inputs)
-        frame = frame_for(View(*(Axis(name, -0.6, 1.6, BITS) for name in names)), width, height - 2)
+        frame = frame_for(
+            View(*(Axis(name, -0.6, 1.6, BINARY_TICKS) for name in names)), width, height - 2
+        )
         lines = [Boundary(tuple(map(float, unit.weights))) for unit in units]
         kinds, wrong = (inputs.side_array > 0).astype(np.int16), np.zeros(len(rows), np.bool_)
         points = Points(np.array(rows, np.float64), kinds, kinds, wrong)

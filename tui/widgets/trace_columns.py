@@ -32,8 +32,8 @@ class Detail(NamedTuple):
     digits: int
 
 
-USUAL = Detail(True, 7)
-DETAILS = (Detail(False, 24), Detail(True, 24), USUAL, Detail(True, 5))  # the fullest first
+USUAL_DETAIL = Detail(True, 7)
+DETAILS = (Detail(False, 24), Detail(True, 24), USUAL_DETAIL, Detail(True, 5))  # the fullest first
 
 
 class Shown(NamedTuple):
@@ -81,12 +81,12 @@ class TraceColumns:
         cells = [_text(column.stage, value, detail.digits, self._is_smooth) for value in values]
         return Shown(column, title, cells, max(map(len, [title, *cells])))
 
-    def _fitting(self, indices: list[int], width: int, detail: Detail = USUAL) -> list[int]:
+    def _fitting(self, indices: list[int], width: int, detail: Detail = USUAL_DETAIL) -> list[int]:
         """As many of these columns, in turn, as fit."""
         ends = accumulate(self._shown(index, detail).width + 1 for index in indices)
         return indices[: sum(1 for _ in takewhile(lambda end: end <= width - GUTTER + 1, ends))]
 
-    def _spaced(self, indices: list[int], width: int, detail: Detail = USUAL) -> list[Shown]:
+    def _spaced(self, indices: list[int], width: int, detail: Detail = USUAL_DETAIL) -> list[Shown]:
         return _spaced([self._shown(index, detail) for index in sorted(indices)], width)
 
     def _of_stages(self, *stages: str) -> list[int]:
@@ -100,9 +100,13 @@ class TraceColumns:
         """Room for the columns and some air; beyond `usual` only to show inputs and weights."""
         if not self._is_lone:
             return max(usual, most * 4 // 5)
-        every, roomy = self._needed, USUAL._replace(is_short=False)
+        every, roomy = self._needed, USUAL_DETAIL._replace(is_short=False)
         unchanging = [index for index in every if self._columns[index].stage != "dw"]
-        ways = (every, roomy, usual - 4), (every, USUAL, most), (unchanging, USUAL, most)
+        ways = (
+            (every, roomy, usual - 4),
+            (every, USUAL_DETAIL, most),
+            (unchanging, USUAL_DETAIL, most),
+        )
         for indices, detail, limit in ways:
             if self._fitting(indices, limit, detail) == indices:
                 needed = GUTTER + sum(self._shown(index, detail).width + 1 for index in indices)

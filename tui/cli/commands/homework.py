@@ -21,7 +21,7 @@ from engine.reading.layout import is_missing
 from engine.reading.sources import FILE_OPTIONS
 from engine.teaching.assignments import MAX_STUDENTS, Assignment, assign, read_names, words_of
 from engine.teaching.exercises import Exercises
-from engine.writing.handout_files import FORMATS
+from engine.writing.handout_files import HANDOUT_FORMATS
 from engine.writing.handouts import handout, steps_to_lay_out
 from engine.writing.latex import latex_losses
 from engine.writing.results import csv_line
@@ -29,7 +29,7 @@ from engine.writing.saving import ending_for
 from tui.cli import plumbing
 from tui.cli.output import Call, Progress, emit, notice, unwind_on_signals
 
-COUNT = Option("count", "How many exercises.", "N", whole_numbers(1, MAX_STUDENTS))
+COUNT_OPTION = Option("count", "How many exercises.", "N", whole_numbers(1, MAX_STUDENTS))
 CLASSES = Option("classes", "Names for up to ten classes.", "A,B,...")
 PARTS = ("handouts", "keys", "problems.csv")
 
@@ -40,9 +40,9 @@ PARTS = ("handouts", "keys", "problems.csv")
     "homework week3 --names class.txt --preset fausett --format latex --seed 7",
     "homework week5 --count 30 --hidden 2 --rate 0.5",
 )
-@plumbing.flag(COUNT)
+@plumbing.flag(COUNT_OPTION)
 @click.option("--names", type=plumbing.PATH, metavar="FILE", help="One for each name in this file.")
-@plumbing.format_flag(*FORMATS, default="xlsx")
+@plumbing.format_flag(*HANDOUT_FORMATS, default="xlsx")
 @click.argument("folder", type=plumbing.PATH)
 @plumbing.flags(PRESET, *OPTIONS, CLASSES, *(o for o in FILE_OPTIONS if o.name == "encoding"))
 def command(call: Call, folder: str, count: str | None, names: str | None) -> None:
@@ -55,7 +55,7 @@ def command(call: Call, folder: str, count: str | None, names: str | None) -> No
         raise InputError(
             f"{printable(folder)} already holds {taken[0]} of an earlier set; choose a new folder."
         )
-    students = [""] * COUNT.parse(count) if count is not None else []
+    students = [""] * COUNT_OPTION.parse(count) if count is not None else []
     students = students or read_names(read_file(str(names), typed.get("encoding")))
     spellings = {words_of(name): name for name in reversed(students)}
     counts = Counter(filter(None, map(words_of, students)))
@@ -96,7 +96,7 @@ def _with_classes(wanted: str) -> Dataset:
 
 
 def _write(folder: str, assignments: list[Assignment], style: str) -> None:
-    write, suffix, progress = FORMATS[style], ending_for(style), Progress()
+    write, suffix, progress = HANDOUT_FORMATS[style], ending_for(style), Progress()
     length = steps_to_lay_out([each.problem for each in assignments])
     for part in PARTS[:2]:
         os.makedirs(os.path.join(folder, part))

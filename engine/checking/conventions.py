@@ -1,10 +1,11 @@
 """Follows a program's lines under one convention. Each line is judged from the line before."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, compress, count, islice, pairwise, product
-from math import isfinite
+from math import gcd, isfinite
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from engine.learning.wiring import Wiring
 from engine.learning.worksheet import Take, Values, Worksheet
 
 SHORT_FORMAT = 1e-5  # of a number with six digits, as C++ prints it
+MOST_SUMS = 32  # that are followed through one epoch of a batch
 NUMPY_UNIT = 1e-8  # NumPy drops closing zeros, so its rounding may not show
 EXACT_STEPS = 1024  # floats hold multiples of 1/1024 exactly, and add them so
 
@@ -98,21 +100,29 @@ def layouts(lines: Sequence[StepLine]) -> Iterator[tuple[list[StepLine], bool, s
 
 
 def rows_in(lines: Sequence[StepLine]) -> int:
-    """The length of an epoch, if the rows repeat in one order; else the number of lines."""
+    """The length of an epoch, if the rows come round in any order; else the number of lines."""
     rows, borders = [line.row for line in lines], [0]
     for row in rows[1:]:  # Knuth, Morris and Pratt's table
         length = borders[-1]
         while length and rows[length] != row:
             length = borders[length - 1]
         borders.append(length + (rows[length] == row))
-    period = len(rows) - borders[-1]
-    return period if 2 * borders[-1] >= period or len({*rows[:period]}) == period else len(rows)
+    # Where the data has a row twice, the counts, a batch's first move or the period may show it.
+    counts, period = Counter(rows), len(rows) - borders[-1]
+    moves = (n for n, (a, b) in enumerate(pairwise(lines), 1) if a.w != b.w)
+    epochs = gcd(*counts.values())
+    share = len(rows) // epochs if epochs > 1 else 0
+    for n in (len(counts), share, next(moves, 0), period if 2 * borders[-1] >= period else 0):
+        first = Counter(rows[:n])
+        if n and all(Counter(rows[at : at + n]) <= first for at in range(n, len(rows), n)):
+            return n
+    return len(rows)
 
 
 def moves_only_between_epochs(lines: Sequence[StepLine]) -> bool:
-    """As the weights of a batch do, in whatever order it takes its rows."""
-    count = len({line.row for line in lines})
-    return all(a.w == b.w for n, (a, b) in enumerate(pairwise(lines), 1) if n % count)
+    """As the weights of a batch do."""
+    epoch = rows_in(lines)
+    return all(a.w == b.w for n, (a, b) in enumerate(pairwise(lines), 1) if n % epoch)
 
 
 def are_parallel(first: Sequence[float], second: Sequence[float]) -> bool:
@@ -165,31 +175,39 @@ def _with_y(y: int | None) -> Take:
 def follow(convention: Convention) -> Followed:
     """As far as the lines go right. A net within rounding of the tie may go either way."""
     settings, lines, sheet = convention.settings, convention.lines, convention.worksheet()
-    precision, rate, edge = convention.precision, float(settings.rate), float(settings.band or 0)
-    held, updates, ties, is_exact = (0.0,) * len(lines[0].w), 0, 0, True
-    values: Values = {}
-    sums = 0
+    precision, rate = convention.precision, float(settings.rate)
+    nothing = [(0.0,) * len(lines[0].w)]
+    helds = nothing  # a batch's sums so far: one for each way that its ties may have gone
+    updates, ties, sums, is_exact, values = 0, 0, 0, True, Values()
     for index, (line, following) in enumerate(pairwise(lines)):
         is_last = (index + 1) % convention.epoch == 0
-        known = _given(line, settings) | {"held": held, "last": (is_last,)}
-        values = sheet.work(known)
+        waits = settings.batch and not is_last
+        knowns = [_given(line, settings) | {"held": held, "last": (is_last,)} for held in helds]
+        ways = [sheet.work(known) for known in knowns]
         is_exact = is_exact and all((n * EXACT_STEPS).is_integer() for n in (*line.w, *line.x))
-        if not _gives(values, following, precision, rate):
-            sizes = [*map(abs, line.w)], [*map(abs, line.x), 1]
-            doubt = precision.share * (sum(map(mul, *sizes)) + rate * sum(sizes[1]))
-            doubt += precision.w * sum(sizes[1]) + precision.x * sum(sizes[0])
-            is_near = not is_exact and abs(abs(values["net"][0]) - edge) <= doubt
+        is_plain = _gives(values := ways[0], following, precision, rate)
+        if waits or not is_plain:
+            is_near = not is_exact and _is_near_tie(convention, line, values["net"][0])
             sides = (1, -1, 0) if is_near else (1, -1) if precision.frees_y else ()
-            others = (sheet.work(known, _with_y(settings.coded(side))) for side in sides)
-            fitting = (each for each in others if _gives(each, following, precision, rate))
+            ways += (sheet.work(k, _with_y(settings.coded(side))) for k in knowns for side in sides)
+        if not is_plain:
+            fitting = (each for each in ways if _gives(each, following, precision, rate))
             if (other := next(fitting, None)) is None:
                 return Followed(convention, index + 1, updates, ties, values, sums)
             values, ties = other, ties + 1
         updates += line.w != following.w
-        if line.w != following.w and any(held):
+        if line.w != following.w and any(held := values["held"]):
             sums += not (any(values["dw"]) and are_parallel(held, values["dw"]))
-        held = values["sum"] if settings.batch and not is_last else (0.0,) * len(held)
+        helds = [*dict.fromkeys(each["sum"] for each in ways)][:MOST_SUMS] if waits else nothing
     return Followed(convention, len(lines), updates, ties, values, sums)
+
+
+def _is_near_tie(convention: Convention, line: StepLine, net: float) -> bool:
+    precision, settings = convention.precision, convention.settings
+    sizes = [*map(abs, line.w)], [*map(abs, line.x), 1]
+    doubt = precision.share * (sum(map(mul, *sizes)) + float(settings.rate) * sum(sizes[1]))
+    doubt += precision.w * sum(sizes[1]) + precision.x * sum(sizes[0])
+    return abs(abs(net) - float(settings.band or 0)) <= doubt
 
 
 def _gives(values: Values, following: StepLine, precision: Precision, rate: float) -> bool:

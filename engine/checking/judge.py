@@ -190,6 +190,7 @@ class _Judge:
         # `mended` has the rounding of a smooth sheet, but none of its slips.
         kept = written = mended = walk.start
         earlier: Facts | None = None
+        may_hide_digits = walk.problem.settings.has_loss
         for index, found in enumerate(zip(*(each.cells for each in self._fields), strict=True)):
             if index in asides:
                 written = self._aside(index, found, kept, written, earlier)
@@ -211,32 +212,37 @@ class _Judge:
                     whole = self._blame(index, shown, pure, own, earlier)
                 mended = (pure[1] if pure[2:] else own).place
                 kept, written, earlier = (whole or pure[0]).place, own.place, own
-                if (kept.w, kept.held, kept.mistakes) == (
-                    written.w,
-                    written.held,
-                    written.mistakes,
-                ):
-                    kept = written
+                if kept.goes_on_as(written):
+                    kept = written = kept if whole else written
                 number, has_update = self._reading.records_to(written), any(own.get("dw", ()))
                 is_clean = walk.is_clean(written) or walk.is_clean(kept)
                 verdict.records[index] = JudgedRecord(number, has_update, is_clean, before, written)
             if verdict.slips and verdict.slips[-1].record == index:
                 most_faulty -= 1
-                if verdict.rounded and walk.problem.settings.has_loss:
+                if may_hide_digits and verdict.rounded:
                     self._allow_for_hidden_digits()
+                    may_hide_digits = False  # once is enough
             if most_faulty < 0 or (places_all and not all(verdict.meanings)):
                 return None
         return verdict
 
     def _allow_for_hidden_digits(self) -> None:
         """After a slip only the sheet shows its weights, and it may have kept more digits."""
-        data = self._walk.problem.data
+        data, slips = self._walk.problem.data, self._verdict.slips
         in_net = 1 + (data.width * data.largest / 10**data.places + 1) / 2
+
+        def loosened(tolerance: Tolerance, quantity: Quantity) -> Tolerance:
+            slack = max(tolerance.slack, in_net if quantity.stage.startswith("net") else 1)
+            return tolerance._replace(slack=slack) if tolerance.in_column > 1 else tolerance
+
         for nth in self._worked:
-            tolerance, stage = self._tolerances[nth], self._usual[nth][0].stage
-            slack = max(tolerance.slack, in_net if stage.startswith("net") else 1)
-            if tolerance.in_column > 1:
-                self._tolerances[nth] = tolerance._replace(slack=slack)
+            self._tolerances[nth] = loosened(self._tolerances[nth], self._usual[nth][0])
+        slips[1:] = [
+            slip
+            for slip in slips[1:]
+            if slip.due is NOTHING
+            or not loosened(slip.tolerance, slip.quantity).fit(slip.found, slip.due)
+        ]
 
     def _filled(self, index: int, cells: Sequence[SheetCell], facts: Facts) -> list[Written | None]:
         """Each cell as the number that it stands for, or None if it says nothing."""

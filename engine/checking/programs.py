@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
-from math import inf, isfinite
+from math import inf
 from operator import mul
 from typing import Any, NamedTuple
 
 from engine.base.errors import Refusal
 from engine.base.numbers import Exact, rounded, significant
+from engine.base.words import listed
 from engine.checking.conventions import (
     Convention,
     Followed,
     Precision,
-    are_parallel,
     at_shown_rates,
     follow,
     layouts,
@@ -22,6 +22,7 @@ from engine.checking.conventions import (
 from engine.checking.judge import EVIDENCE
 from engine.checking.misconceptions import OneCause, wrong_rules
 from engine.checking.replay import unlike
+from engine.checking.several_runs import epochs_after_jump, first_of_its_kind, next_start
 from engine.checking.step_lines import STEP_LINE, StepLine, read_lines
 from engine.learning.problem import Problem
 from engine.learning.rules import RULES
@@ -29,6 +30,7 @@ from engine.learning.settings import AT_ZERO, DEFAULTS, Settings
 from engine.reading.files import File
 
 COARSE = 10  # an update must be so many times the last digit printed
+EPOCHS_TRIED = 3  # after a jump, for a fault inside one of them
 NO_UPDATE = "Start from weights that get a row wrong, and print a line for every row."
 _CONVENTIONAL = ("rate", "fixed", "at_zero", "band", "bipolar", "update", "batch")
 
@@ -61,7 +63,7 @@ def judge_program(
     held |= {"batch": False} if asked.restarts else {}
     try:
         while rest and (not runs or runs[-1].is_right):
-            runs.append(_first_run(_first_of_its_kind(rest), printed, held))
+            runs.append(_first_run(first_of_its_kind(rest), printed, held))
             rest = rest[len(runs[-1].lines) :]
             held = {"update": asked.update} if "update" in named else {}
         if all(run.is_right and not run.followed.updates for run in runs):
@@ -78,7 +80,7 @@ def judge_program(
 def _first_run(lines: Sequence[StepLine], printed: Precision, held: dict[str, Any]) -> ProgramRun:
     search = _Search(lines, printed, held)
     best = search.right()
-    if not best.is_whole and (end := _next_start(lines, best)):
+    if not best.is_whole and (end := next_start(lines, best)):
         search = _Search(lines := lines[:end], printed, held)
         best = search.right()
     if best.is_whole:
@@ -94,8 +96,9 @@ def _first_run(lines: Sequence[StepLine], printed: Precision, held: dict[str, An
     other = free.furthest(free.conventions([name for name in RULES if RULES[name].every_row]))
     if other.explains:
         return ProgramRun(best, OneCause(other.convention.settings))
-    free.refuse_if_it_may_be_right(best)
-    return ProgramRun(best, has_known_rate="rate" in held or best.updates > 0)
+    has_rate = "rate" in held or best.updates > 0
+    free.refuse_if_it_may_be_right(best, has_rate)
+    return ProgramRun(best, has_known_rate=has_rate)
 
 
 class _Search:
@@ -115,8 +118,8 @@ class _Search:
         may_be_fixed = any_fixed or lines[0].offset == "theta" or (lines[0].offset and is_at_rest)
         self._fixed = (False, True) if may_be_fixed else (False,)
         self._layouts, self._epoch = list(layouts(lines)), rows_in(lines)
-        moves = sum(a.w != b.w for a, b in pairwise(lines))
-        self._shows_batch = moves >= EVIDENCE and moves_only_between_epochs(lines)
+        moves = any(a.w != b.w for a, b in pairwise(lines))
+        self._shows_batch = moves and moves_only_between_epochs(lines)
 
     def conventions(self, updates: Sequence[str] = ("error", "target")) -> list[Convention]:
         """The usual ones first."""
@@ -176,8 +179,8 @@ class _Search:
     def wrong_rules(self, updates: int = EVIDENCE) -> dict[str, Convention]:
         """Those that give all the lines, over so many updates or more, by name."""
         every, ways = self.conventions(), dict[str, list[Convention]]()
-        plain = [each for each in every if not (each.settings.batch or each.settings.fixed)]
-        plain = plain or every
+        plain = [each for each in every if self._shows_batch or not each.settings.batch]
+        plain = [each for each in plain if not each.settings.fixed] or every
         if self._lines[0].offset:  # then its name is believed
             plain = [each for each in plain if each.layout == plain[0].layout]
         for nth, (name, _) in enumerate(wrong_rules(plain[0].worksheet(), plain[0].settings)):
@@ -196,24 +199,29 @@ class _Search:
                 "its weights stay put after a mistake, as a batch's do, but no update is a sum of "
                 "several. Say which it is meant to be, with --batch or --no-batch."
             )
+        if convention.settings.band and whole.updates < EVIDENCE and "band" not in self._held:
+            raise Refusal("its one update is right only with a band. If it has one, give --band.")
         # Where the offset never decides a row, taking it off looks just like a wrong sign.
         is_named = self._lines[0].offset
         is_turned = convention.layout if is_named else not convention.settings.uses_bias
-        if is_turned and "offset-sign" in self.wrong_rules(updates=1):
+        is_unproven = is_named and whole.updates < EVIDENCE
+        if is_turned and (is_unproven or "offset-sign" in self.wrong_rules(updates=1)):
             raise Refusal(
                 "its offset may move the wrong way. Print it as b= if net adds it, or as theta= if "
                 "net subtracts it; if you did, that is the bug."
             )
 
-    def refuse_if_it_may_be_right(self, best: Followed) -> None:
+    def refuse_if_it_may_be_right(self, best: Followed, has_rate: bool) -> None:
         """A right program may print the line in another place, or have a habit that it hides."""
-        lines, index = self._lines, best.reach
-        ends_epoch = index % len({line.row for line in lines}) == 0
-        may_start = ends_epoch and _is_drawn(lines, index)
-        if may_start and follow(_from(best.convention, index)).is_whole:
+        if self._may_start_again(best.reach):
+            cells = zip(
+                best.convention.worksheet().stages["w"].cells, best.last["new"], strict=True
+            )
+            due = [f"{cell} = {value:.8g}" for cell, value in cells]
             raise Refusal(
-                f"line {lines[index].number} either begins another run, or follows a wrong update. "
-                "Print one run at a time; if it is one, that update is the bug."
+                f"line {self._lines[best.reach].number} either begins another run, or follows a "
+                "wrong update. Print one run at a time; if it is one, that update is the bug"
+                + (f", and should give {listed(due, 4)}." if has_rate else ".")
             )
         early = [line._replace(w=last.w) for last, line in pairwise(self._lines)]
         if early[1:] and _Search(early, self._printed, {}).right().explains:
@@ -230,6 +238,14 @@ class _Search:
                     f"it turns at a net {edge}, not at 0. If that is a threshold, print it as "
                     "theta=, or take it off b; if not, that is the bug."
                 )
+
+    def _may_start_again(self, index: int) -> bool:
+        """Whether a first wrong line may begin a run, since no epoch after it shows a bug."""
+        epochs = epochs_after_jump(self._lines, index)
+        moving = (each for each in epochs[:EPOCHS_TRIED] if len({line.w for line in each}) > 1)
+        return bool(epochs) and all(
+            _Search(each, self._printed, {}).right().is_whole for each in moving
+        )
 
 
 def _margins(convention: Convention) -> Iterator[tuple[int, float, bool]]:
@@ -270,61 +286,3 @@ def _own_edge(convention: Convention) -> str:
     any_y = convention._replace(precision=convention.precision._replace(frees_y=True))
     is_right = any(each.is_whole and each.updates for each in at_shown_rates(any_y))
     return f"between {rounded(silent, 3)} and {rounded(fires, 3)}" if is_right else ""
-
-
-def _first_of_its_kind(lines: Sequence[StepLine]) -> Sequence[StepLine]:
-    """As far as the lines have one shape."""
-    shapes = ((len(line.x), len(line.w), line.offset) for line in lines)
-    first = next(shapes)
-    return lines[: next((n for n, shape in enumerate(shapes, 1) if shape != first), len(lines))]
-
-
-def _from(convention: Convention, index: int) -> Convention:
-    return convention._replace(lines=convention.lines[index:])
-
-
-def _next_start(lines: Sequence[StepLine], followed: Followed) -> int | None:
-    """Where another run begins: at the first wrong line, or where the very first comes again."""
-    for index, (last, line) in enumerate(pairwise(lines[followed.reach - 1 :]), followed.reach):
-        is_first = (line.x, line.w) == (lines[0].x, lines[0].w)
-        may_start = index == followed.reach or (is_first and _is_far(last, line))
-        if may_start and _starts_again(lines, index, followed):
-            return index
-    return None
-
-
-def _starts_again(lines: Sequence[StepLine], index: int, followed: Followed) -> bool:
-    """Whether this line, which does not follow from the last, surely begins another run."""
-    line, before, targets = lines[index], lines[:index], dict(e.row for e in lines[:index])
-    count = len({e.row for e in before})
-    if not all(map(isfinite, line.w)) or line.w == before[-1].w or count < 2:
-        return False
-    comes_round = line.x == lines[0].x or index >= 2 * count
-    is_at_rest = (
-        not any(followed.last["e"]) and comes_round and len({e.w for e in before[-count:]}) == 1
-    )
-    has_epochs = (epoch := rows_in(before)) < index and index % epoch == 0
-    has_other_data = any(targets.get(e.x, e.t) != e.t for e in lines[index : index + count])
-    if line.w == lines[0].w or not any(line.w):
-        return is_at_rest or has_epochs or has_other_data
-    if not (_is_drawn(lines, index) and (is_at_rest or has_epochs)):
-        return False
-    # A batch is at rest in every epoch, and a wrong sum looks like a fresh start.
-    if has_other_data or not moves_only_between_epochs(before):
-        return True
-    return any(
-        rest.updates >= EVIDENCE for rest in at_shown_rates(_from(followed.convention, index))
-    )
-
-
-def _is_drawn(lines: Sequence[StepLine], index: int) -> bool:
-    """Whether all of a line's weights are new, as if they were drawn afresh."""
-    last, line = lines[index - 1 : index + 1]
-    are_new = all(a != b for a, b in zip(line.w[: len(line.x)], last.w, strict=False))
-    return are_new and _is_far(last, line)
-
-
-def _is_far(last: StepLine, line: StepLine) -> bool:
-    """Whether the weights change as no multiple of the last row could change them."""
-    change = [new - old for old, new in zip(last.w, line.w, strict=True)]
-    return len(last.x) == 1 or not are_parallel(change, last.x)

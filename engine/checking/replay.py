@@ -48,7 +48,7 @@ def _candidates(convention: Convention, steps: int) -> Iterator[Problem]:
     rows = [*shown] if not data.is_gate else sorted(shown)
     own = [rows.index(row) + 1 for row in shown] if data.is_gate else []
     orders: list[str | tuple[int, ...]] = [tuple(own) if own != sorted(own) else "cyclic"]
-    if len(epoch) == len(lines) and not settings.batch:
+    if not settings.batch:
         orders += [] if settings.rule.every_row else ["restart"]
         if steps <= LONGEST_ORDER:
             listed = [rows.index(_row(line)) + 1 for line in lines[:steps]]

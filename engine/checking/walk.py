@@ -27,6 +27,9 @@ class Place(NamedTuple):
     loss: float = 0.0
     passed: tuple[int, ...] = ()  # for each row, in this epoch: 1 passed, -1 corrected
 
+    def goes_on_as(self, other: "Place") -> bool:
+        return (self.w, self.held, self.mistakes) == (other.w, other.held, other.mistakes)
+
 
 _COUNTS = ("step", "epoch", "taken", "mistakes", "corrections", "loss")
 

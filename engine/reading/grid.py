@@ -125,6 +125,8 @@ def _quoted_records(name: str, lines: list[str], delimiter: str) -> Iterator[Rec
 
 
 def _tidied(line: str, delimiter: str) -> str:
+    if delimiter == "\t" and '\t"' in line:  # a quotation mark on its own is a ditto mark
+        line = re.sub(r'(?<=\t)"(?=\t|$)', '""""', line)
     if '"' not in line and ("(" in line or "[" in line):  # a vector is one cell
         line = re.sub(rf"(?:^|(?<={delimiter})) *({GROUP})(?= *(?:{delimiter}|$))", r'"\1"', line)
     if '" ' in line:

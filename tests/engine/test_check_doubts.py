@@ -235,3 +235,42 @@ def test_brackets_that_may_stand_for_a_minus_are_neither_blamed_nor_marked(check
     assert "is not one plain number" in check(sheet, "or --rate 0.5").err
     marked = perceptron("mark sheet.csv --data or --rate 0.5 --format json")
     assert marked.json["sheets"][0]["verdict"] == "review"
+
+
+def test_nor_are_they_blamed_in_the_row_of_the_slip(check):
+    sheet = """x1,x2,t,net,error,new w1,new w2,new b
+-0.5,1.8,1,-0.6300,1.6300,0.2592,-0.4533,0.6815
+0.3,1.1,0,0.2606,-0.2606,0.2553,-0.4676,0.6685
+0.2,1.1,1,0.1851,0.8149,0.2635,-0.4228,0.7092
+"""
+    data = "'-0.5,1.8:1 0.3,1.1:0 0.2,1.1:1 -0.1,1.2:0' --update adaline --rate 0.05"
+    slips = check(sheet, f"{data} --weights 0.3,-0.6 --bias 0.6 --format json").json["slips"]
+    assert [slip["cell"] for slip in slips] == ["D4"]
+
+
+def test_a_slip_that_is_not_carried_on_leaves_the_counters_of_corrections_alone(check, perceptron):
+    words = "and --rate 0.5 --at-zero silent"
+    trace = perceptron(f"trace {words} --corrections --after --format csv").out
+    header, *rows = [line.split(",")[1:] for line in trace.splitlines()]
+    rows[1][header.index("theta")] = "1"
+    sheet = "\n".join(map(",".join, [header, *rows]))
+    assert [slip["cell"] for slip in check(sheet, f"{words} --format json").json["slips"]] == ["H3"]
+
+
+@pytest.mark.parametrize("dittos", ['"\t"\t"', '"\t"\t0', '0\t1\t"'])
+def test_ditto_marks_between_tabs_open_no_quotation(check, dittos):
+    sheet = f"x1\tx2\tw1\tw2\ttheta\n0\t0\t0\t0\t1\n0\t1\t0\t1\t0\n1\t0\t{dittos}\n"
+    assert check(sheet, "or", "sheet.tsv").status == 0
+
+
+def test_a_jump_between_epochs_is_refused_with_what_one_run_would_give(check):
+    lines = batches(applied=lambda total, last: total * (1, 1, 3))
+    result = check("".join(lines), "--batch --rate 0.5")
+    assert result.status == 2
+    assert "line 7 either begins another run" in result.err
+    assert "should give w1 = 1, w2 = -2 and b = -1.5." in result.err
+
+
+def test_a_stray_change_inside_a_clean_epoch_begins_no_run(check):
+    *lines, last = steps(AND * 7)
+    assert check("".join([*lines, last.replace("w=[1.0", "w=[1.01")])).status != 0

@@ -124,7 +124,8 @@ def test_a_program_may_print_six_digits_or_eight_decimals(perceptron, start, rat
 
 @pytest.mark.parametrize(("unit", "found"), [(2**-10, 1), (2**-11, 0)])
 def test_a_tie_is_free_only_where_floats_may_have_rounded(perceptron, unit, found):
-    lines = [(1, 0, 1, -1), (1, 1, 1, -1), (2, 0, 1, -1), (1, 1, -1, -2)]
+    # The fourth row is a new one, so that the update cannot be a batch's sum.
+    lines = [(1, 0, 1, -1), (1, 1, 1, -1), (2, 0, 1, -1), (3, 1, -1, -2)]
     output = "".join(f"@step x={x} t={t} w={w * unit} b={b * unit}\n" for x, t, w, b in lines)
     assert status(perceptron, output) == found
 

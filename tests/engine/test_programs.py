@@ -49,7 +49,7 @@ def program(
         dw = db = 0
         if shuffles:
             shuffles.shuffle(rows)
-        for x, t in rows:
+        for nth, (x, t) in enumerate(rows, 1):
             own, offset = w.tolist(), spell([b if layout == "b" else -b])
             weights = {
                 "first": f"x={spell(x)} t={t} w={spell([b, *own])}",
@@ -58,7 +58,7 @@ def program(
             lines.append(f"@step {weights}")
             change = update(t - int(fires(w @ x + b)), np.array(x), t, rate)
             dw, db = dw + change[0], db + change[1]
-            if not batch or (x, t) == rows[-1]:
+            if not batch or nth == len(rows):
                 w, b, dw, db = w + dw, float(b + db), 0, 0
         lines.append(f"epoch {epoch} done, w={w}")
     return "\n".join(lines) + "\n"
@@ -144,6 +144,44 @@ def test_a_second_run_is_judged_apart(check):
     assert check(first + program(OR) + first).status == 0
     wrong = check(first + program(OR, start, update=BUGS["without-x"]))
     assert (wrong.status, "in run 2" in wrong.out) == (1, True)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_right_runs_one_after_another_are_never_blamed(check, seed):
+    chance = random.Random(seed)
+    habits = {
+        "rows": chance.choice([AND, OR, POINTS, [*POINTS, POINTS[1]]]),
+        "shuffles": chance.choice([None, chance]),
+        "batch": chance.random() < 0.4,
+        "epochs": chance.choice([2, 3, 12]),
+    }
+    starts = [[round(chance.uniform(-0.5, 0.5), 1) for _ in range(3)] for _ in range(4)]
+    assert check("".join(program(start=start, **habits) for start in starts)).status != 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("rows", [POINTS, [*POINTS, POINTS[1]]])
+def test_a_batch_may_shuffle_its_rows(check, rows, seed):
+    output = program(rows, (-0.4, 0.1, 0.3), shuffles=random.Random(seed), batch=True)
+    assert check(output, "--batch").status == 0
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_rounding_may_decide_a_tie_inside_a_batch(check, seed):
+    chance = random.Random(seed)
+    rows = [((chance.randint(-3, 3), n - 2), n % 2) for n in range(5)]
+
+    def fires(net):
+        return net > 0 if abs(net) > 1e-9 else chance.random() < 0.5
+
+    output = program(rows, (0.1, -0.2, 0.1), fires=fires, batch=True, epochs=20)
+    assert check(output, "--batch --rate 0.1").status == 0
+
+
+def test_one_update_is_no_evidence_of_a_band(check):
+    lines = "@step x=[2,3] t=1 w=[0.1,0.2] b=-0.1\n@step x=[0,1] t=1 w=[0.1,0.2] b=-0.1\n"
+    lines += "@step x=[0,-2] t=0 w=[0.1,1.2] b=0.9\n@step x=[2,3] t=1 w=[0.1,1.2] b=0.9\n"
+    assert (check(lines).status, check(lines, "--band 0.2").status) == (2, 0)
 
 
 def test_weights_that_start_again_in_each_epoch_are_no_three_runs(check):

@@ -15,7 +15,7 @@ from engine.learning.problem import Problem
 from engine.learning.run import Run
 from engine.learning.settings import Settings
 from engine.learning.stages import worksheet_for
-from engine.learning.state import Weights
+from engine.learning.state import Until, Weights
 from engine.learning.wiring import Wiring
 from engine.learning.worksheet import Wording
 
@@ -91,7 +91,9 @@ def _weights(data: Dataset, weights: Sequence[Exact], bias: Exact, learned: bool
     """The hand-set weights, or those that the engine learns from `data`."""
     if not learned:
         return Weights((*weights, bias))
-    return Run(Problem(data, GATE_SETTINGS._replace(epochs=10**6))).finish().weights
+    # Not `finish`, which would load numba for so high a limit. Every gate here converges soon.
+    problem = Problem(data, GATE_SETTINGS._replace(epochs=10**6))
+    return problem.weights(Run(problem).state(Until()).w)
 
 
 @lru_cache

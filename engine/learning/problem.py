@@ -33,6 +33,7 @@ from engine.learning.wiring import wiring_for
 from engine.learning.worksheet import EXACT, Numbers, Values, Worksheet
 
 PATTERN_NUMBERS = 20_000  # kept ready for worksheets
+CYCLE_NUMBERS = 1000  # weights, in the worksheets that are kept
 
 
 class Problem:
@@ -63,6 +64,8 @@ class Problem:
         self.weights: Callable[[Scaled], Weights] = lru_cache(maxsize=8)(self._true_weights)
         self.written: Callable[[Scaled], Numbers] = lru_cache(maxsize=8)(self._written)
         self.pattern = lru_cache(maxsize=PATTERN_NUMBERS // self.width + 1)(self._pattern)
+        # A run that cycles takes the same few steps again and again.
+        self.worked = lru_cache(maxsize=CYCLE_NUMBERS // len(w) + 1)(self._worked)
 
     def _use_floats(self, start: Sequence[Exact]) -> Scaled:
         settings = self.settings
@@ -145,6 +148,12 @@ class Problem:
         """What a worksheet is given of a row."""
         t = self.wiring.written(self.targets[self.data.sides[row]], self.settings)
         return {"x": self._unscaled(self.rows[row], self.data.places), "t": t}
+
+    def _worked(self, row: int, w: Scaled, held: Scaled, is_last: bool) -> Values:
+        given = self.pattern(row) | {"w": self.written(w)}
+        if held:
+            given |= {"held": self.written(held), "last": (is_last,)}
+        return self.worksheet.work(given)
 
     def in_notation(self, weights: Sequence[Number]) -> tuple[Number, ...]:
         """The weights, with each offset as the user writes it."""

@@ -5,7 +5,7 @@ batch is also given `held`, its epoch's changes so far, and whether the step is 
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from engine.base.numbers import Number, Printable, show
 from engine.data.dataset import HIGH, LOW, numbered_inputs
@@ -73,6 +73,10 @@ class _Work:
         self._one = neuron.one * settings.notation.sign
         self._offset_input = neuron.bias_input * settings.notation.sign
         self._no_change = (neuron.rate * 0,) * wiring.spans[-1].stop
+        # Classes recur, so each is translated once.
+        kept = lru_cache(maxsize=0 if self._kind == "smooth" else 64)
+        self._for_loop = kept(self._as_in_loop)
+        self._written = kept(partial(wiring.written, settings=settings))
 
     def is_mistake(self, values: Values) -> bool:
         if self._kind == "smooth":
@@ -82,7 +86,7 @@ class _Work:
         is_too_near = self._kind == "argmax" and self._settings.band and any(values["e"])
         return values["y"] != values["t"] or bool(is_too_near)
 
-    def _for_loop(self, written: Numbers) -> Sequence[Scalar]:
+    def _as_in_loop(self, written: Numbers) -> Sequence[Scalar]:
         if self._kind == "argmax":
             codes = self._wiring.codes
             return [codes.index(code) if code in codes else 0 for code in written]
@@ -104,14 +108,11 @@ class _Work:
     def y(self, values: Values) -> Numbers:
         y, t = [0] * len(values["t"]), self._for_loop(values["t"])
         self._layers.answer(self.neuron, self._layers, values["net"], t, y)
-        return self._wiring.written(y, self._settings)
+        return self._written(tuple(y))
 
     def e(self, values: Values) -> Numbers:
-        t, y, e = (
-            self._for_loop(values["t"]),
-            self._for_loop(values["y"]),
-            [0] * self._wiring.outputs,
-        )
+        t, y = self._for_loop(values["t"]), self._for_loop(values["y"])
+        e = [0] * self._wiring.outputs
         self._layers.errors(self.neuron, self._layers, values["net"], t, y, e)
         return tuple(e)
 

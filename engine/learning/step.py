@@ -36,11 +36,8 @@ class Step:
     def values(self) -> Values:
         """Its worksheet, filled in when first asked for."""
         if self._values is None:
-            problem, before = self.problem, self.before
-            given = problem.pattern(self.row) | {"w": problem.written(before.w)}
-            if before.pending:
-                given |= {"held": problem.written(before.pending), "last": (self.ends_epoch,)}
-            self._values = problem.worksheet.work(given)
+            w, held = self.before.w, self.before.pending
+            self._values = self.problem.worked(self.row, w, held, bool(held and self.ends_epoch))
         return self._values
 
     def shown(self, stage: str) -> list[Printable | None]:

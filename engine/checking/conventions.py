@@ -109,20 +109,24 @@ def rows_in(lines: Sequence[StepLine]) -> int:
         borders.append(length + (rows[length] == row))
     # Where the data has a row twice, the counts, a batch's first move or the period may show it.
     counts, period = Counter(rows), len(rows) - borders[-1]
-    moves = (n for n, (a, b) in enumerate(pairwise(lines), 1) if a.w != b.w)
     epochs = gcd(*counts.values())
     share = len(rows) // epochs if epochs > 1 else 0
-    for n in (len(counts), share, next(moves, 0), period if 2 * borders[-1] >= period else 0):
+    first_move = next(moves_in(lines), 0)
+    for n in (len(counts), share, first_move, period if 2 * borders[-1] >= period else 0):
         first = Counter(rows[:n])
         if n and all(Counter(rows[at : at + n]) <= first for at in range(n, len(rows), n)):
             return n
     return len(rows)
 
 
-def moves_only_between_epochs(lines: Sequence[StepLine]) -> bool:
+def moves_in(lines: Sequence[StepLine]) -> Iterator[int]:
+    """The place of each line whose weights differ from those of the line before."""
+    return (n for n, (a, b) in enumerate(pairwise(lines), 1) if a.w != b.w)
+
+
+def moves_only_between_epochs(lines: Sequence[StepLine], epoch: int) -> bool:
     """As the weights of a batch do."""
-    epoch = rows_in(lines)
-    return all(a.w == b.w for n, (a, b) in enumerate(pairwise(lines), 1) if n % epoch)
+    return all(n % epoch == 0 for n in moves_in(lines))
 
 
 def are_parallel(first: Sequence[float], second: Sequence[float]) -> bool:

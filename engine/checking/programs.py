@@ -16,6 +16,7 @@ from engine.checking.conventions import (
     at_shown_rates,
     follow,
     layouts,
+    moves_in,
     moves_only_between_epochs,
     rows_in,
 )
@@ -118,8 +119,7 @@ class _Search:
         may_be_fixed = any_fixed or lines[0].offset == "theta" or (lines[0].offset and is_at_rest)
         self._fixed = (False, True) if may_be_fixed else (False,)
         self._layouts, self._epoch = list(layouts(lines)), rows_in(lines)
-        moves = any(a.w != b.w for a, b in pairwise(lines))
-        self._shows_batch = moves and moves_only_between_epochs(lines)
+        self._shows_batch = any(moves_in(lines)) and moves_only_between_epochs(lines, self._epoch)
 
     def conventions(self, updates: Sequence[str] = ("error", "target")) -> list[Convention]:
         """The usual ones first."""
@@ -241,8 +241,8 @@ class _Search:
 
     def _may_start_again(self, index: int) -> bool:
         """Whether a first wrong line may begin a run, since no epoch after it shows a bug."""
-        epochs = epochs_after_jump(self._lines, index)
-        moving = (each for each in epochs[:EPOCHS_TRIED] if len({line.w for line in each}) > 1)
+        epochs = epochs_after_jump(self._lines, index, self._epoch)
+        moving = (each for each in epochs[:EPOCHS_TRIED] if any(moves_in(each)))
         return bool(epochs) and all(
             _Search(each, self._printed, {}).right().is_whole for each in moving
         )
@@ -269,7 +269,7 @@ def _band(convention: Convention) -> Exact | None:
 def _has_own_pace(convention: Convention) -> bool:
     """Whether each update is the sum of the changes since the last, at a rate of its own."""
     lines = convention.lines
-    ends = [0, *(n for n in range(1, len(lines)) if lines[n].w != lines[n - 1].w)]
+    ends = [0, *moves_in(lines)]
     parts = (convention._replace(lines=lines[a : b + 1], epoch=b - a) for a, b in pairwise(ends))
     return len(ends) > EVIDENCE and all(
         any(each.is_whole for each in at_shown_rates(part)) for part in parts

@@ -94,11 +94,12 @@ def unlike(
         return ""
     data = problem.data
     known = {(_near(data.x(row)), side): row + 1 for row, side in enumerate(data.sides)}
-    for line in lines:
-        if (_near(line.x), line.side) not in known:
+    shown = [(_near(line.x), line.side) for line in lines]
+    for line, key in zip(lines, shown, strict=True):
+        if key not in known:
             return f"The row on line {line.number} is not a row of {data.name}."
     # Where it goes round and round the same rows, one that it lacks is never coming.
-    counts = Counter((_near(line.x), line.side) for line in lines)
+    counts = Counter(shown)
     goes_round = 1 < min(counts.values()) >= max(counts.values()) - 1
     if goes_round and (lacking := [row for key, row in known.items() if key not in counts]):
         return f"It never shows the neuron row {listed(lacking, 4)} of {data.name}."

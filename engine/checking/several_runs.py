@@ -32,10 +32,13 @@ def next_start(lines: Sequence[StepLine], followed: Followed) -> int | None:
     return None
 
 
-def epochs_after_jump(lines: Sequence[StepLine], index: int) -> list[Sequence[StepLine]]:
-    """From a line that may begin a run; none if it cannot, or if the jump to it is a habit."""
+def epochs_after_jump(lines: Sequence[StepLine], index: int, rows: int) -> list[Sequence[StepLine]]:
+    """From a line that may begin a run; none if it cannot, or if the jump to it is a habit.
+
+    `rows` is the length of an epoch, as all the lines together show it.
+    """
     count = len({line.x for line in lines})
-    lengths = (rows_in(lines[:index]), count, rows_in(lines))
+    lengths = (rows_in(lines[:index]), count, rows)
     epoch = next((n for n in lengths if index % n == 0 and n >= count), 0)
     if not epoch or lines[index].w == lines[index - 1].w:
         return []
@@ -65,7 +68,7 @@ def _starts_again(lines: Sequence[StepLine], index: int, followed: Followed) -> 
     if not is_fresh or len(lines) - index < count:
         return False
     # A batch is at rest in every epoch, and a wrong sum looks like a fresh start.
-    if has_other_data or not moves_only_between_epochs(before):
+    if has_other_data or not moves_only_between_epochs(before, epoch):
         return True
     rest = followed.convention._replace(lines=followed.convention.lines[index:])
     has_settled = followed.last["new"] == followed.last["w"]

@@ -27,7 +27,7 @@ from engine.proofs.ending import Ending, conclude
 
 SPEEDS = (1, 2, 4, 10, 30, 100, 1_000, 10_000, 100_000)
 USUAL_SPEED, WHOLE_RUN = 4, 15  # steps a second; seconds, for a run with a smooth activation
-FRAME_SECONDS = 0.1  # seconds; faster play skips frames, not steps
+FRAME_SECONDS = 0.1  # faster play skips frames, not steps
 AT_ONCE = 0.015  # seconds of scanning that a key may wait for
 TINY_DATA, TINY_RUN = 64, 400  # numbers and steps; so few are judged within one frame
 GLANCE = 0.003  # enough to learn the length of a short run

@@ -18,7 +18,7 @@ from engine.proofs.simplex import Inequality, contradiction, dot, is_contradicti
 TIME_BUDGET = 10.0  # seconds
 FEW_INPUTS = 8  # up to here, deciding exactly is quicker than importing HiGHS
 SIMPLEX_ROWS = 64
-ROWS_AT_ONCE = 2000  # rows tested between looks at the clock
+ROWS_PER_LOOK = 2000  # rows tested between looks at the clock
 
 
 class Proof(NamedTuple):
@@ -71,7 +71,7 @@ class _Question:
         self._data, self._last, self._strict, self._deadline = data, last, strict, deadline
         self.suspects: list[Inequality] = []  # tested before all the rows are
         # Batches take every nth row, because files are often sorted by class.
-        self._batches = -(-len(data.rows) // ROWS_AT_ONCE)
+        self._batches = -(-len(data.rows) // ROWS_PER_LOOK)
         self._batch = 0
 
     def settle(self, hunch: Sequence[Number] | None) -> Proof:

@@ -12,7 +12,7 @@ from engine.base.inputs import refuse_input
 from engine.base.jobs import stop_if_cancelled
 from engine.base.words import listed, printable
 
-CHARACTERS_AT_ONCE = 32_000  # characters
+CHARACTERS_AT_ONCE = 32_000
 MOST_LINKS = 40
 _ENDINGS = {"table": "txt", "classic": "txt", "markdown": "md", "latex": "tex"}
 _NAMED_BY = {"md": "markdown", "tex": "latex", "htm": "html", "yml": "yaml"}

@@ -20,7 +20,7 @@ DOTS = {"earlier": ".", "hidden": ".", "margin": "'"}
 PLAIN_DOTS = {**DOTS, "kept": "=", "widest": "="}  # where colour may not tell lines apart
 FIRES, UNDECIDED_SHADE = ":", "~"
 FEW_POINTS, SOME_POINTS = 16, 50
-LONGEST_REGION_NAME = 10  # of a region
+LONGEST_REGION_NAME = 10
 THIN = Style(bold=False)
 
 
